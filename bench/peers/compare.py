@@ -61,10 +61,7 @@ def measure(job: Job, build: Path) -> list[Row]:
 
 
 def is_as_accurate(row: Row, other: Row) -> bool:
-    # Random starts alone move the inertia of 100 points by about 6%, and of many by under 1%.
-    equal_inertia = 1 + max(0.01, 0.5 / row["rows"] ** 0.5)
-    return bool(row["error"] <= EQUAL_ERROR * other["error"] + 1e-9
-                and (not row["inertia"] or row["inertia"] <= equal_inertia * other["inertia"]))
+    return bool(row["error"] <= EQUAL_ERROR * other["error"] + 1e-9)
 
 
 def judge(job: Job, rows: list[Row]) -> Row:

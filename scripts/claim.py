@@ -1,10 +1,10 @@
-"""One line of the table of claims."""
+"""One line of the table of published claims, or of our own checks."""
 
 from typing import NamedTuple
 
 
 class Claim(NamedTuple):
     statement: str
-    published: str
-    reproduced: str
+    expected: str
+    measured: str
     holds: bool

@@ -1,4 +1,4 @@
-"""The two published claims of the reference study."""
+"""What the reference study publishes."""
 
 from claim import Claim
 from results import results

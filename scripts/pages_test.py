@@ -81,5 +81,5 @@ class Claims(WithResults):
 
     def test_a_failed_claim_fails_the_run(self):
         self.verdicts(0.05, [12, 15, 20])
-        with mock.patch("claims.all_claims", reference_claims), mock.patch("builtins.print"):
+        with mock.patch("claims.validation_checks", list), mock.patch("builtins.print"):
             self.assertEqual(claims.main(), 1)

@@ -9,7 +9,7 @@ import statistics
 import textwrap
 
 import formatting
-from claims import HEADER, all_claims, cells
+from claims import check_lines, published_lines
 from results import results
 
 PLACEHOLDER = re.compile(r"\{%(?P<code>.*?)%\}\n?|\{\{ (?P<value>.*?)(?: :: (?P<format>\S+))? \}\}",
@@ -29,7 +29,8 @@ def standard_names() -> dict[str, object]:
         "listing": formatting.listing,
         "mean": statistics.fmean,
         "median": statistics.median,
-        "claims_table": lambda: formatting.grid(HEADER, map(cells, all_claims())),
+        "claims_table": lambda: formatting.grid(published_lines()[0], published_lines()[1:]),
+        "checks_table": lambda: formatting.grid(check_lines()[0], check_lines()[1:]),
     }
 
 

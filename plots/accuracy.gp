@@ -5,11 +5,11 @@ xlabel = 'data set'
 ylabel = 'test RMSE / published mean'
 load 'style.gp'
 
-set xrange [-0.6:5.6]
 set yrange [0:*]
 set grid noxtics
 names = ''
 stats [*:*][*:*] data2 using (names = names.' '.strcol('dataset'), 0) nooutput
+set xrange [-0.6:words(names) - 0.4]
 place(name) = sum [i = 1:words(names)] (word(names, i) eq name ? i - 1 : 0)
 
 plot 1 lt 2 title 'Monte Carlo dropout network', \

@@ -5,14 +5,12 @@ xlabel = 'seed'
 load 'style.gp'
 load 'solvers.gp'
 
-solvers = 'extended '.solvers.' svd_no_cutoff'
-solver_names = '"extended precision" '.solver_names.' "SVD, no cutoff"'
 place(name) = sum [i = 1:words(solvers)] (word(solvers, i) eq name ? i : 0)
 marked(outcome) = strcol('outcome') eq outcome ? place(strcol('solver')) : NaN
 
 set yrange [words(solvers) + 0.6:-0.6]
 set ytics ('rank' 0)
-set for [i = 1:words(solvers)] ytics add (word(solver_names, i) i)
+set for [i = 1:words(solvers)] ytics add (word(solvers, i) i)
 set xtics 1
 set offsets 0.6, 0.6, 0, 0
 set autoscale xfix

@@ -25,7 +25,7 @@ unset mytics
 do for [panel = 1:3] {
     set title word(titles, panel) offset 0, -0.6
     plot for [i = 1:words(solvers)] data using (1e6 * column('seconds')):(error(panel, i)) \
-        with points lt i ps 1.3 * mark title word(solver_names, i)
+        with points lt i ps 1.3 * mark title word(solvers, i)
     unset key
     unset ylabel
     set format y ''

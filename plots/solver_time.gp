@@ -26,7 +26,7 @@ do for [shape in 'tall square'] {
         }
         plot for [i = 1:words(solvers)] (shape eq 'tall' ? data : data2) \
             using 'columns':(seconds(i, int(lambdas))) with linespoints lt i lw 0.9 \
-            title word(solver_names, i)
+            title word(solvers, i)
         unset key
     }
 }

@@ -15,7 +15,7 @@ BUILD := $(if $(IN_CONDA),build-conda,build)
 # The system's MPI was built for the system's compiler, so that environment goes without.
 CMAKE_FLAGS ?= $(if $(IN_CONDA),-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
 INSTALL ?= yes
-PYTHON ?= python3
+PYTHON ?= $(if $(IN_CONDA),python3,$(or $(wildcard /usr/bin/python3),python3))
 
 # Debian packages, by what they are needed for.
 PACKAGES_build := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
@@ -23,7 +23,7 @@ PACKAGES_build := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke
 PACKAGES_test := libboost-test-dev librapidcheck-dev
 PACKAGES_bench := libbenchmark-dev
 PACKAGES_figures := gnuplot-nox fonts-dejavu-core
-PACKAGES_report := python3
+PACKAGES_report := python3 python3-jinja2
 PACKAGES_lint := clang-format clang-tidy libomp-dev shellcheck flake8 mypy git \
   libdlib-dev libalglib-dev
 

@@ -20,10 +20,11 @@ dependencies:
   - libboost-devel=1.91.0
   - icu=78.3
   - libiconv=1.18
-  # Tests, benchmarks and figures
+  # Tests, benchmarks, figures and the report
   - rapidcheck=2023.4.13
   - benchmark=1.9.5
   - gnuplot=6.0.5
+  - jinja2=3.1.6
   # Peers
   - python=3.14.8
   - numpy=2.5.5

@@ -34,7 +34,7 @@ def limit_check(chosen: Table, spread: float) -> Claim:
 
 def validation_checks() -> list[Claim]:
     chosen = results("validation/models/selection")
-    below = len(chosen.where(beats_a_limit))
+    below = sum(map(beats_a_limit, chosen))
     final = results("validation/final/summary")
     mse, accuracy = (final.where(metric=name).number("test_mean") for name in ("mse", "accuracy"))
     return [

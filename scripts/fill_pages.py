@@ -3,23 +3,24 @@
 A page holds blocks of this form, and the text before `<!-- end -->` is replaced:
 
     <!-- fill
-    a template, as in template.py
+    a Jinja template
     -->
     <!-- end -->
 """
 
 import re
-import sys
 
 from results import ROOT
-from template import TemplateError, fill, standard_names
+from template import ENVIRONMENT
 
 BLOCK = re.compile(r"^(<!-- fill\n(.*?)^-->\n).*?^(<!-- end -->)$", re.DOTALL | re.MULTILINE)
 
 
 def fill_page(text: str) -> str:
-    names = standard_names()
-    return BLOCK.sub(lambda block: f"{block[1]}\n{fill(block[2], names)}\n{block[3]}", text)
+    def fill(block: re.Match[str]) -> str:
+        return f"{block[1]}\n{ENVIRONMENT.from_string(block[2]).render()}\n{block[3]}"
+
+    return BLOCK.sub(fill, text)
 
 
 def main() -> None:
@@ -27,8 +28,9 @@ def main() -> None:
         text = page.read_text(encoding="utf-8")
         try:
             filled = fill_page(text)
-        except TemplateError as error:
-            sys.exit(f"{page.relative_to(ROOT)}: {error}")
+        except Exception as error:
+            error.add_note(f"in a block of {page.relative_to(ROOT)}")
+            raise
         if filled != text:
             page.write_text(filled, encoding="utf-8")
 

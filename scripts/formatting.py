@@ -1,11 +1,10 @@
 """Numbers, lists and tables as Markdown."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from results import EmptyCell, MissingValue, Table
+from results import MissingValue
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-Column = str | Callable[[Table], object]
 
 
 def power(value: float, digits: int = 1) -> str:
@@ -34,24 +33,18 @@ def listing(items: Iterable[object]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
-def grid(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table of text. Pandoc takes the columns' widths from the dashes."""
-    lines = [[cell.replace("|", "\\|") for cell in line] for line in (header, *rows)]
+def grid(rows: Iterable[Sequence[str]]) -> str:
+    """A table of text, header first. Pandoc takes the columns' widths from the dashes."""
+    lines = list(rows)
     widths = [max(min(max(map(len, column[1:])), 36), min(len(column[0]), 14)) + 2
-              for column in zip(*lines)]
+              for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def table(rows: Iterable[Table], columns: Mapping[str, Column]) -> str:
-    """A line for each row. A column is a format string over the row, or a function of it."""
-    def cell(row: Table, column: Column) -> str:
-        try:
-            return column.format_map(row) if isinstance(column, str) else str(column(row))
-        except EmptyCell:
-            return "–"
-
-    lines = [[cell(row, column) for column in columns.values()] for row in rows]
+def table(rows: Iterable[object], header: list[str], caller: Callable[[object], str]) -> str:
+    """For a Jinja call block, whose body gives one row's cells with | between them."""
+    lines = [[cell.strip() for cell in caller(row).split("|")] for row in rows]
     if not lines:
-        raise MissingValue(f"no rows for the table of {listing(columns)}")
-    return grid(list(columns), lines)
+        raise MissingValue(f"no rows for the table of {listing(header)}")
+    return grid([header, *lines]) + "\n"

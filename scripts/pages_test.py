@@ -3,13 +3,15 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from jinja2 import UndefinedError
+
 import claims
 import formatting
 import report
 from claims_reference import reference_claims
 from fill_pages import fill_page
 from results import MissingValue
-from template import TemplateError, fill, standard_names
+from template import ENVIRONMENT
 
 SEEDS_HEADER = "seed,best_lambda,best_mse,improves\n"
 
@@ -25,39 +27,42 @@ class WithResults(unittest.TestCase):
         (self.root / "results" / f"{name}.csv").write_text(text)
 
 
+def fill(text):
+    return ENVIRONMENT.from_string("{% set fits = results('fits') %}\n" + text).render()
+
+
 class Templates(WithResults):
     def test_values_come_from_results(self):
-        text = "{% fits = results('fits') %}\nQR: {{ fits.where(name='qr').error :: .2e }}."
-        self.assertEqual(fill(text, standard_names()), "QR: 1.25e-01.")
+        self.assertEqual(fill("{{ fits.where(name='qr').error | fmt('.2e') }}"), "1.25e-01")
 
-    def test_whatever_is_missing_or_untrue_fails(self):
-        for text in ["{{ results('none').error }}", "{{ results('fits').error }}",
-                     "{{ results('fits').where(name='lu').error }}",
-                     "{{ results('fits').where(name='llt').error }}",
-                     "{{ results('fits').where(name='qr').time }}",
-                     "{{ table(results('fits'), {'Time': '{time}'}) }}",
-                     "{{ table(results('fits').where(name='lu'), {'Name': '{name}'}) }}",
-                     "{% assert len(results('fits')) == 2 %}"]:
-            with self.subTest(text), self.assertRaises(TemplateError):
-                fill(text, standard_names())
+    def test_whatever_is_missing_fails(self):
+        for value in ["results('none')", "fits.error", "fits.where(name='lu').error",
+                      "fits.where(name='llt').error", "fits.where(name='qr').time",
+                      "fits | selectattr('time') | list", "table([], ['Name'], none)"]:
+            with self.subTest(value), self.assertRaises(MissingValue):
+                fill("{{ %s }}" % value)
+        self.assertRaises(UndefinedError, fill, "{{ misspelt }}")
 
-    def test_an_empty_cell_is_a_dash_in_a_table(self):
-        text = fill("{{ table(results('fits'), {'N': '{name}', 'E': '{error:g}'}) }}",
-                    standard_names())
-        self.assertEqual(text.splitlines()[2:],
-                         ["| qr | 0.125 |", "| llt | – |", "| svd | 3e-07 |"])
+    def test_an_untrue_statement_fails(self):
+        self.assertEqual(fill("{% do require(fits | length == 3) %}\n"), "")
+        self.assertRaises(AssertionError, fill, "{% do require(fits | length == 2) %}")
+
+    def test_a_table_has_a_cell_for_each_heading(self):
+        text = "{%% call(row) table(fits, %s) %%}{{ row.name }} |\n 1{%% endcall %%}"
+        self.assertEqual(fill(text % ["A", "B"]).splitlines()[2], "| qr | 1 |")
+        self.assertRaises(ValueError, fill, text % ["A"])
 
     def test_a_page_is_refilled_in_place(self):
-        page = "Top\n<!-- fill\n{{ len(results('fits')) }} fits\n-->\n%s<!-- end -->\nBottom\n"
+        page = "Top\n<!-- fill\n{{ results('fits') | length }} fits\n-->\n%s<!-- end -->\nEnd\n"
         self.assertEqual(fill_page(page % "stale\n"), page % "\n3 fits\n\n")
         self.assertEqual(fill_page(page % "\n3 fits\n\n"), page % "\n3 fits\n\n")
 
     def test_figures_are_numbered_and_may_be_named_before_they_appear(self):
         traces = [report.Trace(name, "lines.gp", "fits.csv", "make") for name in "ab"]
-        source = "{{ ref('a') }} {{ figure('b', 'B') }} {{ figure('a', 'A') }}"
+        source = ENVIRONMENT.from_string("{{ ref('a') }} {{ figure('b', '') ~ figure('a', '') }}")
         self.assertTrue(report.build(source, True, traces).startswith("Figure\xa02 "))
-        with self.assertRaises(TemplateError):
-            report.build("{{ ref('c') }}", True, traces)
+        with self.assertRaises(KeyError):
+            report.build(ENVIRONMENT.from_string("{{ ref('c') }}"), True, traces)
 
     def test_numbers_read_well(self):
         self.assertEqual([formatting.power(x) for x in (1e-3, 3.2e-5, 9.7e9)],
@@ -75,9 +80,8 @@ class Claims(WithResults):
     def test_each_claim_can_fail(self):
         self.assertEqual(self.verdicts(0.0410852, [12, 15, 20]), [True, True, True])
         self.assertEqual(self.verdicts(0.0410862, [15, 20]), [False, True, False])
-        self.assertFalse(self.verdicts(0.0410852, [12, 15, 20], range(12, 21))[2])
         with self.assertRaises(MissingValue):
-            self.verdicts(0.0410852, [12], range(1, 20))
+            self.verdicts(0.0410852, [12, 15, 20], range(12, 21))
 
     def test_a_failed_claim_fails_the_run(self):
         self.verdicts(0.05, [12, 15, 20])

@@ -11,11 +11,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from jinja2 import Template
+
 from formatting import grid
 from results import ROOT
-from template import TemplateError, fill, standard_names
-
-SOURCE = ROOT / "docs/report/report.md.in"
+from template import ENVIRONMENT
 
 
 class Trace(NamedTuple):
@@ -79,16 +79,16 @@ class Report:
             script = self.link(trace.script, f"plots/{trace.script}")
             return [str(number), script, ", ".join(data), trace.command.removeprefix("make ")]
 
-        return grid(["Fig.", "Script", "Data", "Make target"],
-                    [row(n, self.traces[name]) for n, name in enumerate(self.figures, 1)])
+        return grid([["Fig.", "Script", "Data", "Make target"],
+                     *(row(n, self.traces[name]) for n, name in enumerate(self.figures, 1))])
 
-    def render(self, source: str) -> str:
+    def render(self, source: Template) -> str:
         calls: list[Callable[..., str]] = [self.ref, self.title, self.figure, self.caption,
                                            self.cite, self.references, self.link, self.trace_table]
-        return fill(source, standard_names() | {call.__name__: call for call in calls})
+        return str(source.render({call.__name__: call for call in calls}))
 
 
-def build(source: str, pandoc: bool, traces: list[Trace]) -> str:
+def build(source: Template, pandoc: bool, traces: list[Trace]) -> str:
     draft = Report(pandoc, traces, None)
     draft.render(source)
     return Report(pandoc, traces, draft.found_labels()).render(source)
@@ -97,10 +97,7 @@ def build(source: str, pandoc: bool, traces: list[Trace]) -> str:
 def main() -> None:
     form, output, *arguments = sys.argv[1:]
     traces = [Trace(*argument.split(",")) for argument in arguments]
-    try:
-        text = build(SOURCE.read_text(encoding="utf-8"), form == "pandoc", traces)
-    except TemplateError as error:
-        sys.exit(f"{SOURCE.relative_to(ROOT)}: {error}")
+    text = build(ENVIRONMENT.get_template("report.md.in"), form == "pandoc", traces)
     Path(output).write_text(text, encoding="utf-8")
 
 

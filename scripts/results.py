@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +12,6 @@ Cell = int | float | str
 
 class MissingValue(Exception):
     pass
-
-
-class EmptyCell(MissingValue):
-    """The row exists and has nothing to report here, as for a solver that broke down."""
 
 
 def parse_cell(text: str) -> Cell:
@@ -49,7 +45,7 @@ class Table:
             raise MissingValue(f"{self.described_as}: {len(values)} values of {column}, not one")
         value = values[0]
         if value == "" or (isinstance(value, float) and math.isnan(value)):
-            raise EmptyCell(f"{self.described_as}: {column} is empty")
+            raise MissingValue(f"{self.described_as}: {column} is empty")
         return value
 
     __getattr__ = __getitem__
@@ -68,16 +64,10 @@ class Table:
     def distinct(self, column: str) -> list[Cell]:
         return list(dict.fromkeys(self.column(column)))
 
-    def where(self, test: Callable[["Table"], bool] = bool, **wanted: Cell) -> "Table":
-        """The rows that have the wanted values and pass the test."""
+    def where(self, **wanted: Cell) -> "Table":
         kept = [row.records[0] for row in self
-                if all(row.column(key) == [value] for key, value in wanted.items()) and test(row)]
-        return Table(f"{self.described_as} {wanted}" if wanted else self.described_as, kept)
-
-    def groups(self, *columns: str) -> list["Table"]:
-        """A table for each combination of values in these columns, in order of appearance."""
-        keys = dict.fromkeys(zip(*map(self.column, columns)))
-        return [self.where(bool, **dict(zip(columns, key))) for key in keys]
+                if all(row.column(key) == [value] for key, value in wanted.items())]
+        return Table(f"{self.described_as} {wanted}", kept)
 
     def least(self, column: str) -> "Table":
         return min(self, key=lambda row: row.number(column))

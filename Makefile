@@ -78,7 +78,7 @@ reproduce: ## set up, build, run the experiments, redraw the figures and the rep
 
 test: ## set up, build and run every test
 	$(call setup,build test figures report)
-	$(call compile,all,-DRBFN_BUILD_TESTS=ON)
+	$(call compile,all,-DRBFN_BUILD_TESTS=ON -DRBFN_PYTHON="$(PYTHON)")
 	ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error
 
 build: ## set up and build the command, the experiments and the benchmarks

@@ -1,12 +1,12 @@
 # Defines rbfn::rbfn. The library is static, so a program links what it depends on too.
 
 include(CMakeFindDependencyMacro)
-find_dependency(Eigen3 3.4 NO_MODULE)
+find_dependency(Eigen3 NO_MODULE)
 find_dependency(fmt)
 find_dependency(hwy)
 find_dependency(Iconv)
 find_dependency(ICU COMPONENTS uc)
-find_dependency(OpenMP COMPONENTS CXX)
+find_dependency(Threads)
 list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 find_dependency(RbfnBlas)
 list(POP_FRONT CMAKE_MODULE_PATH)

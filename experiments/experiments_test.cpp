@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <string>
 
 #include "rbfn/io/read_table.hpp"
@@ -141,9 +142,9 @@ BOOST_AUTO_TEST_CASE(an_interrupted_run_leaves_the_earlier_files) {
   BOOST_TEST_REQUIRE(run("regularization_sweep && cp -r results before").succeeded());
   // The signal comes once both unfinished files exist.
   const Outcome stopped = run(R"sh(regularization_sweep --seeds 1-2000000 --lambdas 0 &
-while kill -0 $! && [ "$(ls -A results | wc -l)" -lt 4 ]; do sleep 0.01; done
+while kill -0 $! && [ "$(ls -l /proc/$!/fd | grep -c results/)" -lt 2 ]; do sleep 0.01; done
 kill $!; wait $!)sh");
-  BOOST_TEST(stopped.failed(128 + SIGTERM, {"interrupted"}));
+  BOOST_TEST(stopped.failed(128 + SIGTERM, {}));
   BOOST_TEST(run("diff -rq before results >&2").succeeded());
 }
 

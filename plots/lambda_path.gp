@@ -6,7 +6,6 @@ load 'style.gp'
 
 set logscale xy
 set format x '%g'
-set format y '%g'
 if (chosen > 0) { set arrow from chosen, graph 0 to chosen, graph 1 nohead lt 8 }
 
 plot data using 'lambda':'loo' with lines lt 1 title 'leave-one-out', \

@@ -7,10 +7,11 @@
 #   out                     the figure; .svg, .pdf or .png picks the format
 #   data, data2, ...        CSV files with a header row; scripts take columns by name
 #   title, xlabel, ylabel   optional plain text, drawn as it is
+#   tic_format              optional; the command gives one with the digits to tell close values apart
 #   width, height           optional, in inches at print size
 #
-# A script may give any of them a default before it loads this file. Text is safe in single quotes,
-# with each ' doubled and no line break. A path must not start with < or |, which gnuplot runs.
+# A script may give any of them a default before it loads this file. Any text is safe in double quotes,
+# with its punctuation as octal codes. A path must not start with < or |, which gnuplot runs.
 
 if (!exists('width')) { width = 6.0 }
 if (!exists('height')) { height = 3.3 }
@@ -67,7 +68,7 @@ set linetype cycle 8
 # From light to dark, for heat maps.
 set palette defined (0 '#FFFFD9', 1 '#C7E9B4', 2 '#41B6C4', 3 '#225EA8', 4 '#081D58')
 
-set format '%g'
+set format (exists('tic_format') ? tic_format : '%g')
 set border 3 lc rgb '#444444'
 set tics nomirror out scale 0.6, 0.3
 set grid back lt 1 lc rgb '#E6E6E6' lw 0.6 dt solid

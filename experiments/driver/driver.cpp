@@ -3,23 +3,19 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <atomic>
-#include <csignal>
+#include <filesystem>
+#include <memory>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/matrix.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/data/text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/io/terminal_progress.hpp"
-#include "rbfn/linalg/blas_pool.hpp"
 
 namespace rbfn::reference {
-namespace {
-
-// A signal only raises this flag. The experiment then unwinds, which removes its unfinished files.
-std::atomic<int> stop_signal = 0;
-
-}  // namespace
+namespace {}  // namespace
 
 struct Driver::Parser {
   CLI::App app;
@@ -64,25 +60,16 @@ void Driver::grid_option(const std::string& name, Vector& values, std::string_vi
 int Driver::run(int argc, char** argv, const std::function<void()>& experiment) {
   const auto fail = [&](const std::exception& error, int status) {
     progress_ = nullptr;
-    fmt::print(stderr, "{}: {}\n", about_.name, error.what());
-    if (stop_signal != 0) {
-      // The caller learns that a signal ended the run, so that a loop in a shell stops too.
-      std::signal(stop_signal, SIG_DFL);
-      std::raise(stop_signal);
-    }
+    fmt::print(stderr, "{}: {}\n", about_.name, without_controls(error.what()));
+
     return status;
   };
-  end_blas_threads();
   try {
     parser_->app.parse(argc, argv);
     seeds_ = parse_seeds(about_.seeds);
     const ThreadLimit limit(threads_);
     make_folder(out_);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-      if (std::signal(signal, [](int number) { stop_signal = number; }) == SIG_IGN) {
-        std::signal(signal, SIG_IGN);
-      }
-    }
+
     progress_ = terminal_progress();
     experiment();
     return 0;
@@ -100,13 +87,6 @@ int Driver::run(int argc, char** argv, const std::function<void()>& experiment) 
 std::filesystem::path Driver::file(std::string_view part) const {
   return std::filesystem::path(out_) /
          fmt::format("{}{}{}.csv", about_.name, part.empty() ? "" : "_", part);
-}
-
-void Driver::checkpoint(double done) const {
-  if (stop_signal != 0) {
-    throw Error("interrupted; no result file was changed");
-  }
-  report(progress_, "seeds", done);
 }
 
 }  // namespace rbfn::reference

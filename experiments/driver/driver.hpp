@@ -50,13 +50,10 @@ class Driver {
   /// Calls compute(seed) in parallel, and consume(seed, its result) in the order of the seeds.
   template <class Compute, class Consume>
   void for_each_seed(const Compute& compute, const Consume& consume) const {
-    map_seeds(seeds_, compute, consume, [this](double done) { checkpoint(done); });
+    map_seeds(seeds_, compute, consume, [this](double done) { report(progress_, "seeds", done); });
   }
 
  private:
-  /// Shows the progress, and throws if the user has asked to stop.
-  void checkpoint(double done) const;
-
   struct Parser;
   std::unique_ptr<Parser> parser_;
   About about_;

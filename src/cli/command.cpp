@@ -1,12 +1,15 @@
 #include "cli/command.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "plot/gnuplot.hpp"
+#include "rbfn/data/text.hpp"
 #include "rbfn/io/output_file.hpp"
 
 namespace rbfn::cli {
@@ -42,15 +45,28 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   return commands;
 }
 
-void write_file(const std::filesystem::path& path, std::string_view text) {
-  OutputFile output(path);
-  output.write(text);
-  output.commit();
-}
-
 void print(std::string_view text) { write_file("-", text); }
 
-void note(std::string_view text) { std::fputs(fmt::format("rbfn: {}\n", text).c_str(), stderr); }
+void note(std::string_view text) {
+  std::fputs(fmt::format("rbfn: {}\n", without_controls(text)).c_str(), stderr);
+}
+
+void require_format(const std::filesystem::path& output,
+                    std::initializer_list<std::string_view> formats) {
+  constexpr std::string_view kKnownEndings =
+      " csv tsv json cbor jsonl xml html yaml toml xls xlsx ods parquet feather arrow sqlite db "
+      "npy npz "
+      "mat rds rdata sav dta pkl pickle joblib onnx pt h5 hdf5 nc grd asc tif tiff geojson gpkg "
+      "shp kml "
+      "las vtk vtu stl ply png jpg jpeg gif bmp svg pdf eps docx zip gz bz2 xz zst 7z tar ";
+  const std::string ending =
+      output.has_extension() ? text_key(output.extension().string().substr(1)) : "";
+  if (kKnownEndings.find(" " + ending + " ") != std::string_view::npos &&
+      std::ranges::count(formats, ending) == 0) {
+    throw OptionError(fmt::format("{} would not be a .{} file; this command writes .{}",
+                                  output.string(), ending, fmt::join(formats, " or .")));
+  }
+}
 
 void require_distinct(const std::vector<std::filesystem::path>& inputs,
                       const std::vector<std::filesystem::path>& outputs) {

@@ -44,14 +44,16 @@ class Command {
 
 [[nodiscard]] std::vector<std::unique_ptr<Command>> all_commands();
 
-/// The file appears whole or not at all.
-void write_file(const std::filesystem::path& path, std::string_view text);
-
 /// Writes a result to standard output, or throws.
 void print(std::string_view text);
 
-/// Writes a line to standard error.
+/// Writes a line to standard error, without control characters.
 void note(std::string_view text);
+
+/// Throws OptionError if the name ends as a file of another kind does. `formats` are what the
+/// command can write, such as "csv".
+void require_format(const std::filesystem::path& output,
+                    std::initializer_list<std::string_view> formats);
 
 /// Throws OptionError if an output is also an input or another output. Empty paths are skipped.
 void require_distinct(const std::vector<std::filesystem::path>& inputs,

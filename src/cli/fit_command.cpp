@@ -1,12 +1,17 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <filesystem>
+#include <memory>
 
 #include "cli/class_names.hpp"
 #include "cli/command.hpp"
 #include "cli/fit_figures.hpp"
 #include "cli/fit_report.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/data/generators.hpp"
 #include "rbfn/data/text.hpp"
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/io/option_tables.hpp"
@@ -22,29 +27,31 @@ constexpr std::size_t kMostBytesHeld = 256 << 20;
 constexpr Index kSampleRows = 5000;
 
 /// The library speaks of x, y and their rows; the user has a file.
-std::string in_terms_of_file(std::string message, const Table& table, const Schema& schema,
-                             const FileRows& rows) {
-  long first = 0;
-  long second = 0;
-  char matrix = 0;
-  int length = 0;
-  const char* const text = message.c_str();
-  if (std::sscanf(text, "rows %ld and %ld%n", &first, &second, &length) == 2) {
-    first = rows.table_row(first - 1);
-    second = rows.table_row(second - 1);
-    message.replace(0, length,
-                    fmt::format("rows {} and {} (lines {} and {})", first + 1, second + 1,
-                                table.line_of(first), table.line_of(second)));
-  } else if (std::sscanf(text, "column %ld of %c%n", &first, &matrix, &length) == 2) {
-    const std::string name =
-        matrix == 'x' ? schema.input_names().at(first - 1) : schema.targets.at(first - 1).name;
-    message.replace(0, length, fmt::format("column '{}'", printable(name)));
-  } else if (message.starts_with("y has")) {
-    message.replace(0, 1, fmt::format("the target '{}'", printable(schema.targets[0].name)));
-  } else if (message.starts_with("x has")) {
-    message.replace(0, 1, "the table");
+DataError in_terms_of_file(const DataError& error, const Table& table, const Schema& schema,
+                           const FileRows& rows) {
+  std::vector<Error::Part> parts{table.source + ": "};
+  for (const Error::Part& part : error.parts()) {
+    const auto* const of = std::get_if<MatrixPart>(&part);
+    if (const auto* const list = std::get_if<RowList>(&part)) {
+      RowList in_table;
+      std::vector<Index> lines;
+      for (const Index row : list->rows) {
+        lines.push_back(table.line_of(in_table.rows.emplace_back(rows.table_row(row))));
+      }
+      parts.emplace_back(fmt::format("{} (line{} {})", Error::text_of(in_table),
+                                     lines.size() > 1 ? "s" : "", fmt::join(lines, " and ")));
+    } else if (of != nullptr && of->matrix == "y") {
+      parts.emplace_back(fmt::format("the target '{}'",
+                                     printable(schema.targets.at(of->column.value_or(0)).name)));
+    } else if (of != nullptr && of->matrix == "x") {
+      parts.emplace_back(
+          of->column ? fmt::format("column '{}'", printable(schema.input_names().at(*of->column)))
+                     : "the table");
+    } else {
+      parts.push_back(part);
+    }
   }
-  return fmt::format("{}: {}", table.source, message);
+  return DataError(std::move(parts));
 }
 
 /// Without the factor that only a plot's band needed.
@@ -104,26 +111,24 @@ class FitCommand final : public Command {
       note(*dropped);
     }
 
-    FitResult result = fit_file(file.table(), schema, rows);
+    const FitResult result = fit_file(file.table(), schema, rows);
+    const FitResult kept{options_.keep_deviation ? result.model : without_factor(result.model),
+                         result.summary};
+    const Json report = fit_report(file.table(), selection, sample, kept);
+    // First, because a closed pipe or a failed plot ends the run.
+    if (output_.empty()) {
+      note("the model is not saved; -o FILE saves it");
+    } else {
+      save_model(output_, {kept.model, schema, json_text(report)});
+    }
+    if (!is_standard_output(output_)) {
+      print(json_ ? json_text(report) : report_text(report));
+    }
     if (!plot_.empty()) {
       plot::draw(model_figure(schema, result.model, sample.data), plot_);
-      result.model = options_.keep_deviation ? result.model : without_factor(result.model);
     }
     if (!lambda_plot_.empty()) {
       plot::draw(lambda_figure(result.summary), lambda_plot_);
-    }
-    const Json report = fit_report(file.table(), selection, sample, result);
-    std::optional<OutputFile> model_file;
-    if (!output_.empty()) {
-      model_file.emplace(output_).write(model_to_json({result.model, schema, json_text(report)}));
-    }
-    if (output_ != "-") {
-      print(json_ ? json_text(report) : report_text(report));
-    }
-    if (model_file) {
-      model_file->commit();
-    } else {
-      note("the model is not saved; -o FILE saves it");
     }
   }
 
@@ -137,6 +142,7 @@ class FitCommand final : public Command {
       throw OptionError("--plot-lambda needs an RBF network; a perceptron has no lambda");
     }
     check_outputs({data_, centers_file_}, output_, {plot_, lambda_plot_});
+    require_format(output_, {"json"});
   }
 
   [[nodiscard]] Matrix read_centers(const Schema& schema) const {
@@ -163,7 +169,7 @@ class FitCommand final : public Command {
       result.model = with_class_names(result.model, schema.targets.front());
       return result;
     } catch (const DataError& error) {
-      throw DataError(in_terms_of_file(error.what(), table, schema, rows));
+      throw in_terms_of_file(error, table, schema, rows);
     }
   }
 

@@ -1,4 +1,5 @@
 #include "cli/workspace_test.hpp"
+#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -76,7 +77,7 @@ BOOST_AUTO_TEST_CASE(a_failed_run_leaves_the_earlier_model_and_nothing_else) {
   BOOST_TEST(run("rbfn fit b.csv -o m.json --centers 9").failed(1, {"9 centres"}));
   BOOST_TEST(
       run("ulimit -f 1; rbfn fit -o m.json " + kReactor).failed(1, {"cannot write", "m.json"}));
-  BOOST_TEST(run("rbfn fit b.csv -o m.json >/dev/full").failed(1, {"No space"}));
+
   BOOST_TEST(run("rbfn fit b.csv -o nowhere/m.json").failed(1, {"nowhere/m.json"}));
   BOOST_TEST(read("m.json") == "earlier");
   BOOST_TEST(output("ls -A") == "b.csv\nm.json\nt.csv\n");

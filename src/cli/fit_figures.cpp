@@ -67,7 +67,7 @@ plot::Figure surface_figure(const Schema& schema, const Model& model, const Data
       steps_across(schema.inputs[1], kSide).transpose().replicate(kSide, 1).reshaped());
   // Too many points would hide the map.
   const Matrix points = side_by_side(rows.x, rows.y.col(0))(
-      Eigen::seq(0, Eigen::last, 1 + (rows.x.rows() - 1) / kMostPoints), Eigen::indexing::all);
+      Eigen::seq(0, Eigen::indexing::last, 1 + (rows.x.rows() - 1) / kMostPoints), Eigen::indexing::all);
   return {.script = "fitted_surface",
           .tables = {{"data", table_text({"x", "y", "z"}, points)},
                      {"data2",

@@ -5,6 +5,7 @@
 
 #include "cli/class_names.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/data/generators.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -46,8 +47,8 @@ Json importance_json(const Schema& schema, const FitResult& result, const Matrix
     return {};
   }
   const Index step = block_count(x.rows(), affordable);
-  const Vector shares =
-      input_importance(result.model, x(Eigen::seq(0, Eigen::last, step), Eigen::indexing::all));
+  const Vector shares = input_importance(
+      result.model, x(Eigen::seq(0, Eigen::indexing::last, step), Eigen::indexing::all));
   Json list = Json::array();
   Index column = 0;
   for (const Variable& input : schema.inputs) {
@@ -62,7 +63,9 @@ Json root_list(const Vector& squares) {
 }
 
 void describe_solution(Json& report, const FitSummary& summary) {
-  report["center_method"] = summary.center_method ? name_of(*summary.center_method) : "all";
+  report["center_method"] = summary.center_method   ? name_of(*summary.center_method)
+                            : summary.centers_given ? "given"
+                                                    : "all";
   report["penalty"] = name_of(summary.penalty);
   report["scale"] = name_of(summary.scale);
   report["lambda"] = summary.lambda;
@@ -115,15 +118,11 @@ Json fit_report(const Table& table, const Selection& selection, const FileRows::
   report["loo_mse"] = json_or_null(summary.loo_mse);
   if (result.model.classes()) {
     const auto labels = sample.data.y.col(0).array();
-    Index most = 0;
-    for (const double label : result.model.classes()->labels) {
-      most = std::max(most, (labels == label).count());
-    }
+    const Vector& weights = sample.data.weights;
     const auto predicted = result.model.predict(sample.data.x).col(0).array().eval();
-    const auto share = [&](Index count) { return static_cast<double>(count) / labels.size(); };
     report["loo_accuracy"] = json_or_null(summary.loo_accuracy);
-    report["training_accuracy"] = share((predicted == labels).count());
-    report["baseline_accuracy"] = share(most);
+    report["training_accuracy"] = (predicted == labels).select(weights, 0).sum() / weights.sum();
+    report["baseline_accuracy"] = json_or_null(summary.baseline_accuracy);
   } else {
     report["r_squared"] = json_or_null(summary.r_squared);
     report["loo_rmse"] = root_list(summary.errors.loo);

@@ -1,11 +1,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <sstream>
 
 #include "cli/command.hpp"
-#include "rbfn/linalg/blas_pool.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -55,13 +56,14 @@ CLI::App* add_command(CLI::App& app, const Usage& usage) {
   return command;
 }
 
-/// The library names options as its structs do.
-std::string with_dashes(std::string message) {
-  for (const std::string_view name : {"center_method", "error_goal", "lambda_grid", "width_rule",
-                                      "keep_deviation", "learning_rate", "initial_range"}) {
-    for (auto at = message.find(name); at != std::string::npos; at = message.find(name, at)) {
-      message[at + name.find('_')] = '-';
+/// The library names options as its structs do, and the command line has dashes.
+std::string with_dashes(const Error& error) {
+  std::string message;
+  for (Error::Part part : error.parts()) {
+    if (auto* const option = std::get_if<OptionName>(&part)) {
+      std::ranges::replace(option->name, '_', '-');
     }
+    message += Error::text_of(part);
   }
   return message;
 }
@@ -94,7 +96,8 @@ void run(int count, char** words) {
       return;
     }
   }
-  throw OptionError("a command is required\n\n" + app.help());
+  std::fputs(app.help().c_str(), stderr);
+  throw OptionError("a command is required");
 }
 
 }  // namespace
@@ -103,13 +106,14 @@ void run(int count, char** words) {
 int main(int count, char** words) {
   // A file size limit then fails the write, which is reported, and does not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
-  rbfn::end_blas_threads();
   try {
     rbfn::cli::run(count, words);
     return 0;
   } catch (const rbfn::OptionError& error) {
-    rbfn::cli::note(rbfn::cli::with_dashes(error.what()));
+    rbfn::cli::note(rbfn::cli::with_dashes(error));
     return rbfn::cli::kBadUsage;
+  } catch (const rbfn::Error& error) {
+    rbfn::cli::note(rbfn::cli::with_dashes(error));
   } catch (const std::bad_alloc&) {
     rbfn::cli::note("out of memory; use fewer centres or fewer rows");
   } catch (const std::exception& error) {

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/grid.hpp"
@@ -74,12 +77,16 @@ class PredictCommand final : public Command {
       throw OptionError("the model and the table cannot both come from standard input");
     }
     require_distinct({model_, data_}, {output_});
+    require_format(output_, {"csv"});
     const ThreadLimit limit(threads_);
     const SavedModel saved = load_model(model_);
     columns_.inputs = columns_.inputs || !grid_.empty();
-    PredictionTable predictions(saved, columns_);
     OutputFile output(output_);
-    const Progress progress = output_ == "-" ? Progress() : terminal_progress();
+    const Progress progress = is_standard_output(output_) && isatty(STDOUT_FILENO) != 0
+                                  ? Progress()
+                                  : terminal_progress();
+    const ProgressScope scope(progress);
+    PredictionTable predictions(saved, columns_);
     const auto write = [&](const Table& table, const Selection& inputs, const Cells& cells) {
       predictions.write(table, inputs, cells, output);
       report(progress, "predicting",

@@ -98,18 +98,13 @@ Matrix PredictionTable::evaluate(const MatrixView& x) const {
 
 /// The library counts the rows of one block, so find the line that it means.
 Matrix PredictionTable::evaluate(const Table& table, const Dataset& data) const {
-  Index row = 0;
   try {
     return data.rows.empty() ? Matrix() : evaluate(data.x);
-  } catch (const NumericalError&) {
-    try {
-      for (; row < data.x.rows(); ++row) {
-        static_cast<void>(evaluate(data.x.row(row)));
-      }
-    } catch (const NumericalError&) {
+  } catch (const NumericalError& error) {
+    if (const std::optional<Index> row = error.row()) {
       throw NumericalError(
           fmt::format("{}: line {} is so far from the training rows that its prediction overflows",
-                      table.source, table.line_of(data.rows[row])));
+                      table.source, table.line_of(data.rows[*row])));
     }
     throw;
   }

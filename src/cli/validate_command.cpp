@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <filesystem>
+#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/validation_report.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/io/option_tables.hpp"
+#include "rbfn/io/output_file.hpp"
 #include "rbfn/io/terminal_progress.hpp"
 #include "rbfn/validation/validate.hpp"
 #include "study/figures.hpp"
@@ -53,14 +56,15 @@ class ValidateCommand final : public Command {
     const study::Search& search = searches.all().front();
     const Validation& validation = search.findings.candidates.front();
     require_a_result(validation);
-    if (!plot_.empty()) {
-      plot::draw(study::figures_of(searches).back().second, plot_);
-    }
+
     if (!output_.empty()) {
       write_file(output_, study::runs_table(searches));
     }
-    if (output_ != "-") {
+    if (!is_standard_output(output_)) {
       print(json_ ? validation_json(search) : validation_text(search));
+    }
+    if (!plot_.empty()) {
+      plot::draw(study::figures_of(searches).back().second, plot_);
     }
     if (validation.failures() > 0) {
       throw NumericalError("the figures leave out the runs that failed, the first " +
@@ -72,7 +76,9 @@ class ValidateCommand final : public Command {
   void check_arguments() const {
     check_options(options_);
     study::check_choice(protocol_);
+
     check_outputs({source_.file.value_or(""), protocol_.split_file.value_or("")}, output_, {plot_});
+    require_format(output_, {"csv"});
   }
 
   study::DataSource source_;

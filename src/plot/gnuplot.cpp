@@ -14,6 +14,8 @@
 
 #include "plot/scripts.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/held_signals.hpp"
+#include "rbfn/data/text.hpp"
 #include "rbfn/io/output_file.hpp"
 
 namespace rbfn::plot {
@@ -60,8 +62,13 @@ class Workshop {
     std::string program = "gnuplot";
     std::string no_user_settings = "-d";
     const std::array<char*, 4> words{program.data(), no_user_settings.data(), argument.data()};
+    // Ctrl-C must reach gnuplot, though it is held back here.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+    const int error = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
       throw DataError(fmt::format("cannot run gnuplot ({}); plots need it, so install gnuplot-nox",
@@ -77,17 +84,19 @@ class Workshop {
     return fmt::format("{}/{}", folder_, name);
   }
 
+  HeldSignals until_removed_;
   std::string folder_;
 };
 
-/// In single quotes gnuplot substitutes nothing: no backticks, macros or escapes.
+/// Punctuation goes in as octal codes, which gnuplot reads after it has looked for quotes,
+/// backticks and macros. It takes four digits after a leading 0, and else three.
 std::string as_gnuplot_text(std::string_view text) {
-  std::string quoted = "'";
-  for (const char letter : text) {
-    const bool is_control = static_cast<unsigned char>(letter) < ' ';
-    quoted.append(letter == '\'' ? 2 : 1, is_control ? ' ' : letter);
+  std::string quoted = "\"";
+  for (const unsigned char letter : without_controls(text)) {
+    quoted += std::ispunct(letter) != 0 ? fmt::format("\\{:0{}o}", letter, letter < 0100 ? 4 : 3)
+                                        : std::string(1, letter);
   }
-  return quoted + "'";
+  return quoted + '"';
 }
 
 std::string format_of(const std::filesystem::path& file) {
@@ -107,13 +116,14 @@ void check_can_draw(const std::filesystem::path& file) {
   Workshop().run_gnuplot("/dev/null");
 }
 
-void draw(const Figure& figure, const std::filesystem::path& file) {
+std::string render(const Figure& figure, const std::filesystem::path& file) {
   const std::string picture = "figure" + format_of(file);
   const Workshop workshop;
   for (const Script& script : scripts()) {
     workshop.write(script.file_name, script.text);
   }
-  std::string commands = fmt::format("set encoding utf8\nout = '{}'\n", picture);
+  std::string commands =
+      fmt::format("set encoding utf8\ntic_format = '%.14g'\nout = '{}'\n", picture);
   for (const auto& [name, csv] : figure.tables) {
     workshop.write(name + ".csv", csv);
     commands += fmt::format("{0} = '{0}.csv'\n", name);
@@ -127,9 +137,11 @@ void draw(const Figure& figure, const std::filesystem::path& file) {
   workshop.write("run", commands + fmt::format("load '{}.gp'\n", figure.script));
   workshop.run_gnuplot("run");
 
-  OutputFile output(file);
-  output.write(workshop.read(picture));
-  output.commit();
+  return workshop.read(picture);
+}
+
+void draw(const Figure& figure, const std::filesystem::path& file) {
+  write_file(file, render(figure, file));
 }
 
 }  // namespace rbfn::plot

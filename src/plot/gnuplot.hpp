@@ -22,7 +22,10 @@ struct Figure {
 /// work.
 void check_can_draw(const std::filesystem::path& file);
 
-/// Writes the figure whole, or throws a DataError with gnuplot's message.
+/// The bytes of the figure, in the format of this name. Throws a DataError with gnuplot's message.
+[[nodiscard]] std::string render(const Figure& figure, const std::filesystem::path& file);
+
+/// Writes them whole or not at all.
 void draw(const Figure& figure, const std::filesystem::path& file);
 
 }  // namespace rbfn::plot

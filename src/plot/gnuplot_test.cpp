@@ -22,8 +22,8 @@ BOOST_AUTO_TEST_CASE(the_ending_of_the_name_picks_the_format) {
 
 BOOST_AUTO_TEST_CASE(text_is_drawn_as_it_is) {
   const testing::TempDir folder;
-  for (const std::string text :
-       {"`echo run`", "a'; print `echo run`; '", "x_1^2 @y {z} 5% \\", "λ 温度"}) {
+  for (const std::string text : {"`echo run`", "a'; print `echo run`; '", "x_1^2 @y {z} 5% \\",
+                                 "λ 温度", "y''", "'90s", "'", "(1)2"}) {
     draw(two_points(text), folder.path() / "a.svg");
     draw(confusion_figure(Confusion::Ones(2, 2), {text, "b"}), folder.path() / "b.svg");
     for (const char* name : {"a.svg", "b.svg"}) {
@@ -39,6 +39,12 @@ BOOST_AUTO_TEST_CASE(a_failed_drawing_leaves_the_earlier_file) {
   BOOST_TEST(
       testing::refuses([&] { draw({.script = "predicted_actual"}, file); }, {"gnuplot failed"}));
   BOOST_TEST(testing::read_bytes(file) == "earlier");
+}
+
+BOOST_AUTO_TEST_CASE(close_ticks_are_told_apart) {
+  const Matrix values = testing::column({1.7e9, 1.7e9 + 10});
+  const std::string picture = render(predicted_actual_figure(values, values, "y"), "a.svg");
+  BOOST_TEST(picture.find("1700000004<") != std::string::npos);
 }
 
 }  // namespace

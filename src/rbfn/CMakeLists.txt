@@ -1,11 +1,11 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 find_package(RbfnBlas REQUIRED)
 
@@ -25,7 +25,7 @@ target_compile_definitions(rbfn PUBLIC EIGEN_MAX_ALIGN_BYTES=64 PRIVATE EIGEN_DO
 # SSSE3 without SSE4 is too rare to be worth its compile time.
 target_compile_definitions(rbfn PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(rbfn PUBLIC Eigen3::Eigen
-  PRIVATE fmt::fmt hwy::hwy OpenMP::OpenMP_CXX rbfn::blas Iconv::Iconv ICU::uc
+  PRIVATE fmt::fmt hwy::hwy Threads::Threads ${CMAKE_DL_LIBS} rbfn::blas Iconv::Iconv ICU::uc
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)
 target_precompile_headers(rbfn PRIVATE <Eigen/Core> <fmt/format.h> <functional> <optional> <random>)
 

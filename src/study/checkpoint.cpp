@@ -65,9 +65,9 @@ void check_header(const std::string& line, const Fingerprint& fingerprint) {
   if (field("format") != kFormat) {
     throw DataError("it is no study checkpoint");
   }
-  if (field("version") != kCheckpointVersion) {
-    throw DataError(
-        fmt::format("its format version is not {}, which this rbfn reads", kCheckpointVersion));
+  if (field("version") != 1 && field("version") != kCheckpointVersion) {
+    throw DataError(fmt::format("its format version is not 1 or {}, which this rbfn reads",
+                                kCheckpointVersion));
   }
   if (field("settings") != fingerprint.settings) {
     throw DataError("it comes from a study with other settings");
@@ -78,6 +78,15 @@ void check_header(const std::string& line, const Fingerprint& fingerprint) {
 }
 
 }  // namespace
+
+bool has_independent_rows(const std::filesystem::path& checkpoint) {
+  std::ifstream file(checkpoint);
+  std::string line;
+  std::getline(file, line);
+  const json header = json::parse(line, nullptr, false);
+  // Without a record there is nothing to keep, and the study starts as a new one.
+  return header.contains("version") && header["version"] == 1 && file.peek() != EOF;
+}
 
 std::string to_line(const Record& record) {
   json runs = json::array();

@@ -11,7 +11,11 @@
 namespace rbfn::study {
 
 /// The format that this release writes. It reads every earlier one too.
-inline constexpr int kCheckpointVersion = 1;
+inline constexpr int kCheckpointVersion = 2;
+
+/// Whether the file is a checkpoint of version 1. Its records are those of version 2, but its
+/// splits took all rows as independent, and so must the rest of its study.
+[[nodiscard]] bool has_independent_rows(const std::filesystem::path& checkpoint);
 
 /// Finished runs of one search. A checkpoint holds these, and processes send them to the leader.
 struct Record {

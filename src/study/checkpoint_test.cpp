@@ -1,5 +1,8 @@
 #include "study/checkpoint.hpp"
 
+#include <cmath>
+#include <filesystem>
+
 #include "rbfn/io/read_table.hpp"
 #include "testing/command.hpp"
 
@@ -29,7 +32,7 @@ BOOST_AUTO_TEST_CASE(a_version_1_file_resumes_and_a_newer_one_is_refused) {
   const testing::TempDir folder;
   std::filesystem::copy(RBFN_SOURCE_DIR "/src/study/version1", folder.path());
   BOOST_TEST(testing::run_shell(folder.path(),
-                                "mkdir new; sed 's/\"version\":1/\"version\":2/' checkpoint.jsonl "
+                                "mkdir new; sed 's/\"version\":1/\"version\":3/' checkpoint.jsonl "
                                 "> new/checkpoint.jsonl; rbfn study study.toml -o new")
                  .failed(1, {"format version"}));
   BOOST_TEST(testing::run_shell(folder.path(), "rbfn study study.toml -o .")
@@ -37,6 +40,13 @@ BOOST_AUTO_TEST_CASE(a_version_1_file_resumes_and_a_newer_one_is_refused) {
   const Table runs = read_table(folder.path() / "runs.csv");
   BOOST_TEST(runs.rows == 3);
   BOOST_TEST(runs.cells.values.at(runs.require("column", "test_mse")).at(0) == 7);
+}
+
+BOOST_AUTO_TEST_CASE(a_version_1_file_keeps_its_splits_though_rows_have_copies) {
+  const testing::TempDir folder;
+  std::filesystem::copy(RBFN_SOURCE_DIR "/src/study/version1_copies", folder.path());
+  BOOST_TEST(
+      testing::run_shell(folder.path(), "rbfn study study.toml -o .").failed(0, {"resuming with"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "rbfn/core/checks.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/read_table.hpp"
 #include "rbfn/io/table_checks.hpp"
@@ -43,6 +46,34 @@ std::pair<Sample, Index> generate(Generator generator, const DataSource& source)
   sample.x << reference::training_inputs(), reference::test_inputs();
   sample.y << reference::noisy_targets(noise, random), reference::test_targets();
   return {sample, reference::training_inputs().size()};
+}
+
+/// Some dates, such as those of birth, say nothing of the order, so one column in order is enough.
+void require_time_order(const Table& table) {
+  std::string first_fault;
+  for (std::size_t index = 0; index < table.columns.size(); ++index) {
+    const Column& column = table.columns[index];
+    if (column.type != ColumnType::date || !column.problem.empty() ||
+        column.least == column.greatest) {
+      continue;
+    }
+    const std::vector<double>& days = table.cells.values[index];
+    double latest = column.least;
+    const auto step_back = std::ranges::find_if(
+        days, [&](double day) { return day < std::exchange(latest, std::fmax(day, latest)); });
+    if (step_back == days.end()) {
+      return;
+    }
+    if (first_fault.empty()) {
+      first_fault = table.place(step_back - days.begin(), index);
+    }
+  }
+  if (!first_fault.empty()) {
+    throw DataError(
+        fmt::format("{}: {}: the date is earlier than one above it, so the rows are not in time "
+                    "order; sort them by date, oldest first",
+                    table.source, first_fault));
+  }
 }
 
 /// The inputs are named x1, x2 and so on, and the target y.
@@ -99,11 +130,14 @@ Settings settings_of(DataSource& source, std::optional<Generator> generator) {
   return settings;
 }
 
-LoadedData load(const DataSource& source) {
+LoadedData load(const DataSource& source, bool time_order) {
   if (source.generator) {
     return load_generated(*source.generator, source);
   }
   const Table table = read_table(source.file.value_or(""), source.table);
+  if (time_order) {
+    require_time_order(table);
+  }
   LoadedData loaded{.selection = select_columns(table, source.columns), .table_rows = table.rows};
   loaded.task = task_for(loaded.selection.schema, source.task);
   loaded.data = encode(table, loaded.selection);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/data/generators.hpp"
@@ -50,6 +51,7 @@ struct LoadedData {
   std::optional<BayesLimits> limits{};
 };
 
-[[nodiscard]] LoadedData load(const DataSource& source);
+/// With `time_order`, throws DataError if the table's dates show another order.
+[[nodiscard]] LoadedData load(const DataSource& source, bool time_order);
 
 }  // namespace rbfn::study

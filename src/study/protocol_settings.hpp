@@ -20,7 +20,7 @@ struct ProtocolChoice {
   bool time_order = false;
   /// For studies only: one split, which tests on the generator's fresh rows.
   bool test_on_fresh = false;
-  /// All but the splits.
+  /// All but the settings above.
   Protocol rest{};
 };
 

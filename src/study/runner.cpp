@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "rbfn/core/error.hpp"
-#include "rbfn/core/parallel.hpp"
+#include "rbfn/core/memory.hpp"
 
 namespace rbfn::study {
 namespace {
@@ -49,7 +49,7 @@ void run_share(const Searches& searches, std::string_view states, const Cluster&
     }
   }
   std::mutex mutex;
-  parallel_for(std::ssize(share), [&](Index index) {
+  parallel_jobs(std::ssize(share), [&](Index index) {
     const StudyJob job = share[index];
     Record record{job.search, searches.all()[job.search].plan.run_job(job.job)};
     std::string line = to_line(record);
@@ -82,6 +82,7 @@ void lead(Searches& searches, Checkpoint& checkpoint, Cluster& cluster, const Pr
       keep(from_line(*line), *line);
     }
   };
+  report(progress, "running the study", 1 - static_cast<double>(pending) / std::ssize(states));
   run_share(searches, states, cluster, [&](Record record, const std::string& line) {
     keep(std::move(record), line);
     keep_arrivals();

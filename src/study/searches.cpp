@@ -1,31 +1,15 @@
 #include "study/searches.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "study/checksum.hpp"
 
 namespace rbfn::study {
 namespace {
-
-/// CRC-64/ECMA-182. Checkpoints hold it, so it must never change.
-class Checksum {
- public:
-  template <class Values>
-  void add(const Values& values) {
-    const auto size = static_cast<std::int64_t>(values.size());
-    crc_.process_bytes(&size, sizeof size);
-    crc_.process_bytes(values.data(), size * sizeof *values.data());
-  }
-  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", crc_.checksum()); }
-
- private:
-  boost::crc_optimal<64, 0x42F0E1EBA9EA3693> crc_;
-};
 
 void append_fresh_rows(LoadedData& loaded) {
   if (loaded.fresh.x.rows() == 0) {
@@ -64,7 +48,7 @@ Refit refit(const Search& search, Index candidate) {
 
 Searches::Searches(const Study& study) : study_(study) {
   for (const DataPoint& point : study.data) {
-    LoadedData& loaded = data_.emplace_back(load(point.source));
+    LoadedData& loaded = data_.emplace_back(load(point.source, study.protocol.time_order));
     if (study.protocol.test_on_fresh) {
       append_fresh_rows(loaded);
     }
@@ -136,6 +120,9 @@ void Searches::conclude() {
       }
     }
     search.findings = search.plan.collect(std::move(runs));
+  });
+  parallel_jobs(std::ssize(searches_), [&](Index index) {
+    Search& search = searches_[index];
     // Where the fresh rows were the test part, a fit to all rows would have seen them.
     if (const auto& choice = search.findings.choice; choice && !study_.protocol.test_on_fresh) {
       search.best = refit(search, choice->best);

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include "rbfn/centers/forward_selection.hpp"
@@ -33,7 +34,7 @@ BOOST_AUTO_TEST_CASE(the_bounds_change_nothing_on_any_target) {
     const Matrix points = 1e-60 * random_matrix(2500, inputs, 1);
     RandomStream first(1);
     const Matrix expected =
-        plain_lloyd(points, kmeans_starts(points, clusters, 3, first).transpose(), 12);
+        plain_lloyd(points, kmeans_starts(points, Vector(), clusters, 3, first).transpose(), 12);
     const KMeansOptions options{
         .clusters = clusters, .candidates = 3, .max_iterations = 12, .tolerance = 0};
     for_each_simd_target([&] {
@@ -97,6 +98,23 @@ BOOST_AUTO_TEST_CASE(gcv_stops_after_the_columns_that_matter) {
   BOOST_TEST(columns[0] == 4);
   BOOST_TEST(columns[1] == 17);
   BOOST_TEST(columns.size() <= 4U);
+}
+
+BOOST_AUTO_TEST_CASE(weighted_centres_are_the_weighted_means_of_their_clusters) {
+  const Matrix points = random_matrix(300, 3, 1);
+  Vector weights = random_matrix(300, 1, 2).array().exp();
+  weights(7) = 1e20;
+  RandomStream random(1);
+  const Clustering found =
+      kmeans(points, {.clusters = 9, .tolerance = 0, .weights = weights}, random);
+  Matrix shares = Matrix::Zero(9, 300);
+  for (Index i = 0; i < 300; ++i) {
+    Index nearest = 0;
+    (found.centers.rowwise() - points.row(i)).rowwise().norm().minCoeff(&nearest);
+    shares(nearest, i) = weights(i);
+  }
+  BOOST_TEST(near(found.centers,
+                  shares.rowwise().sum().cwiseInverse().asDiagonal() * shares * points, 1e-12));
 }
 
 }  // namespace rbfn::testing

@@ -1,5 +1,8 @@
 #include "rbfn/centers/kmeans.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -8,8 +11,10 @@
 #include "rbfn/centers/assign_simd.hpp"
 #include "rbfn/centers/kmeans_starts.hpp"
 #include "rbfn/core/checks.hpp"
+#include "rbfn/core/error.hpp"
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/point_panels.hpp"
 
 namespace rbfn {
@@ -18,8 +23,9 @@ namespace {
 /// Lloyd's algorithm on points and means that are stored a column each.
 class Lloyd {
  public:
-  Lloyd(const Matrix& points, Matrix starts)
+  Lloyd(const Matrix& points, const Vector& weights, Matrix starts)
       : points_(points),
+        weights_(weights),
         means_(std::move(starts)),
         group_size_(PointPanels::padded(block_count(means_.cols(), simd::kMostGroups))),
         groups_(block_count(means_.cols(), group_size_)),
@@ -61,6 +67,10 @@ class Lloyd {
         moved = true;
       }
     }
+    // Taking a heavy point out of a sum would leave only its rounding.
+    if (weights_.size() > 0) {
+      recount();
+    }
     return moved;
   }
 
@@ -70,7 +80,7 @@ class Lloyd {
     take_means();
     double inertia = 0;
     for (Index i = 0; i < points_.cols(); ++i) {
-      inertia += gap(i);
+      inertia += weight_of(weights_, i) * gap(i);
     }
     return {.centers = means_.transpose(), .labels = std::move(labels_), .inertia = inertia};
   }
@@ -93,13 +103,16 @@ class Lloyd {
   }
 
   void count(Index i, Index label, double sign) {
-    sums_.col(label) += sign * points_.col(i);
+    const double weight = sign * weight_of(weights_, i);
+    sums_.col(label) += weight * points_.col(i);
+    masses_(label) += weight;
     sizes_(label) += sign;
   }
 
   void recount() {
     sums_.setZero(means_.rows(), means_.cols());
     sizes_.setZero(means_.cols());
+    masses_.setZero(means_.cols());
     for (Index i = 0; i < points_.cols(); ++i) {
       count(i, labels_[i], 1);
     }
@@ -108,7 +121,7 @@ class Lloyd {
   void divide() {
     for (Index j = 0; j < means_.cols(); ++j) {
       if (sizes_(j) > 0) {
-        means_.col(j) = sums_.col(j) / sizes_(j);
+        means_.col(j) = sums_.col(j) / masses_(j);
       }
     }
   }
@@ -137,6 +150,7 @@ class Lloyd {
   }
 
   const Matrix& points_;
+  const Vector& weights_;
   Matrix means_;
   Index group_size_;
   Index groups_;
@@ -144,17 +158,18 @@ class Lloyd {
   std::vector<Index> before_;
   Matrix sums_;
   Vector sizes_;
+  Vector masses_;
   Vector moves_;
   Vector upper_;
   Eigen::MatrixXf lower_;
 };
 
-Clustering cluster_from(const Matrix& points, Matrix starts, Index max_iterations,
+Clustering cluster_from(const Matrix& points, Matrix starts, const KMeansOptions& options,
                         double least_move) {
-  Lloyd lloyd(points, std::move(starts));
+  Lloyd lloyd(points, options.weights, std::move(starts));
   Index iterations = 0;
   bool converged = false;
-  for (; !converged && iterations < max_iterations; ++iterations) {
+  for (; !converged && iterations < options.max_iterations; ++iterations) {
     const double move = lloyd.take_means();
     converged = !lloyd.move_points() || move < least_move;
   }
@@ -174,6 +189,12 @@ Clustering kmeans(const MatrixView& points, const KMeansOptions& options, Random
   if (points.rows() == 0) {
     require_distinct_points(options.clusters, 0);
   }
+  if (const Vector& weights = options.weights;
+      weights.size() > 0 &&
+      (weights.size() != points.rows() || !weights.allFinite() || weights.minCoeff() <= 0)) {
+    throw DataError(
+        fmt::format("the {} points need a positive, finite weight each", points.rows()));
+  }
   const double variance = (points.rowwise() - points.colwise().mean().eval()).squaredNorm() /
                           static_cast<double>(points.size());
   // A power of two changes no digit, and keeps the single-precision bounds in their range.
@@ -185,13 +206,16 @@ Clustering kmeans(const MatrixView& points, const KMeansOptions& options, Random
 
   std::optional<Clustering> best;
   for (Index run = 0; run < options.restarts; ++run) {
-    Clustering clustering =
-        cluster_from(by_column, kmeans_starts(points, options.clusters, candidates, random) / unit,
-                     options.max_iterations, options.tolerance * variance / (unit * unit));
+    report("k-means", static_cast<double>(run) / static_cast<double>(options.restarts));
+    Clustering clustering = cluster_from(
+        by_column,
+        kmeans_starts(points, options.weights, options.clusters, candidates, random) / unit,
+        options, options.tolerance * variance / (unit * unit));
     if (!best || clustering.inertia < best->inertia) {
       best = std::move(clustering);
     }
   }
+  report("k-means", 1);
   best->centers *= unit;
   best->inertia *= unit * unit;
   return std::move(*best);

@@ -18,19 +18,22 @@ struct KMeansOptions {
   /// Stop when the squared moves of the means add up to at most this share of the mean variance
   /// of the inputs. 0 runs until no point moves.
   double tolerance = 1e-4;
+  /// One for each point, all positive: 2 counts a point twice. Empty means all 1.
+  Vector weights{};
 };
 
 struct Clustering {
   /// A row per cluster, in the order of their starts.
   Matrix centers;
   std::vector<Index> labels;
-  /// The sum of the squared distances from the points to their centres.
+  /// The weighted sum of the squared distances from the points to their centres.
   double inertia = 0;
   Index iterations = 0;
   bool converged = false;
 };
 
-/// Lloyd's algorithm from k-means++ starts, for points given a row each.
+/// Lloyd's algorithm (1982) from k-means++ starts, with the bounds of Yinyang k-means (Ding et al.
+/// 2015). Cost: at most O(points clusters inputs) a pass. It is for points given a row each.
 ///
 /// A point moves only to a strictly closer mean, and ties go to the lowest index. An empty cluster
 /// takes the point that is farthest from its own mean. The result does not depend on the thread

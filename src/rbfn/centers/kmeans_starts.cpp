@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -18,11 +19,18 @@ constexpr Index kMostDraws = 16;
 /// The squared distance from each point to the nearest start so far, summed by blocks.
 class NearestStarts {
  public:
-  explicit NearestStarts(const MatrixView& points)
+  NearestStarts(const MatrixView& points, const VectorView& weights)
       : panels_(points),
+        weights_(Vector::Zero(PointPanels::padded(weights.size()))),
         nearest_(Vector::Zero(PointPanels::padded(points.rows()))),
         block_sums_(block_count(points.rows(), kBlock)) {
     nearest_.head(points.rows()).setConstant(std::numeric_limits<double>::max());
+    weights_.head(weights.size()) = weights;
+  }
+
+  [[nodiscard]] Index draw_by_weight(double share) const {
+    double threshold = share * weights_.sum();
+    return walk(weights_, threshold);
   }
 
   [[nodiscard]] double total() const { return block_sums_.sum(); }
@@ -66,17 +74,21 @@ class NearestStarts {
     parallel_blocks(panels_.count(), kBlock, [&](Index begin, Index size) {
       // Summed here, because neighbouring blocks share a cache line of `sums`.
       std::array<double, kMostDraws> local{};
-      for_each_distance_run(starts, panels_, begin, begin + PointPanels::padded(size),
-                            [&](Index start, Index first, Index count, double* values) {
-                              local[start] +=
-                                  keep ? simd::limit_and_sum(&nearest_(first), values, count)
-                                       : simd::limit_and_sum(values, &nearest_(first), count);
-                            });
+      for_each_distance_run(
+          starts, panels_, begin, begin + PointPanels::padded(size),
+          [&](Index start, Index first, Index count, double* values) {
+            if (weights_.size() > 0) {
+              Eigen::ArrayXd::Map(values, count) *= weights_.segment(first, count).array();
+            }
+            local[start] += keep ? simd::limit_and_sum(&nearest_(first), values, count)
+                                 : simd::limit_and_sum(values, &nearest_(first), count);
+          });
       sums.row(begin / kBlock) = RowVector::Map(local.data(), starts.cols());
     });
   }
 
   PointPanels panels_;
+  Vector weights_;
   Vector nearest_;
   Vector block_sums_;
 };
@@ -91,12 +103,13 @@ void require_distinct_points(Index centers, Index distinct) {
   }
 }
 
-Matrix kmeans_starts(const MatrixView& points, Index count, Index candidates,
-                     RandomStream& random) {
-  NearestStarts nearest(points);
+Matrix kmeans_starts(const MatrixView& points, const VectorView& weights, Index count,
+                     Index candidates, RandomStream& random) {
+  NearestStarts nearest(points, weights);
   Matrix starts(points.cols(), std::min(count, points.rows()));
   Matrix drawn(points.cols(), std::min(candidates, kMostDraws));
-  starts.col(0) = points.row(random.below(points.rows()));
+  starts.col(0) = points.row(weights.size() > 0 ? nearest.draw_by_weight(random.uniform())
+                                                : random.below(points.rows()));
   for (Index found = 1; found < count; ++found) {
     nearest.add(starts.col(found - 1));
     const double total = nearest.total();

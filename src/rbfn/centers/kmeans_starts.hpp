@@ -5,13 +5,14 @@
 
 namespace rbfn {
 
-/// k-means++ starts, a column each, for points given a row each.
+/// k-means++ starts (Arthur and Vassilvitskii 2007), a column each, for points given a row each.
+/// Weights, if any, multiply each point's chances and its squared distance.
 ///
 /// The first is point floor(u n). A candidate for the next is the first point whose cumulative
 /// squared distance to the nearest start exceeds u times the total; of several candidates, the one
 /// that leaves the least total is kept. Throws DataError if the distinct points run out.
-[[nodiscard]] Matrix kmeans_starts(const MatrixView& points, Index count, Index candidates,
-                                   RandomStream& random);
+[[nodiscard]] Matrix kmeans_starts(const MatrixView& points, const VectorView& weights, Index count,
+                                   Index candidates, RandomStream& random);
 
 /// Throws the DataError for more centres than distinct points.
 void require_distinct_points(Index centers, Index distinct);

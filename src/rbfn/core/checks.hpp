@@ -21,7 +21,4 @@ void require_non_negative(std::string_view name, double value);
 /// `rows_before` is the number of rows that came before this block.
 void require_finite(std::string_view name, const MatrixView& values, Index rows_before = 0);
 
-/// Throws DataError if `count` dense rows x columns matrices exceed the memory of this process.
-void require_memory(Index rows, Index columns, double count, std::string_view way_out);
-
 }  // namespace rbfn

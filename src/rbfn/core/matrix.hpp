@@ -4,6 +4,9 @@
 
 namespace rbfn {
 
+// Checked here, because Eigen's CMake package takes one major version only.
+static_assert(EIGEN_VERSION_AT_LEAST(3, 4, 0), "rbfn needs Eigen 3.4 or later");
+
 /// Data matrices hold a row per sample.
 using Index = Eigen::Index;
 using Matrix = Eigen::MatrixXd;

@@ -1,76 +1,29 @@
 #include "rbfn/core/parallel.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
 
 #include "rbfn/core/error.hpp"
-
-#ifdef __SANITIZE_THREAD__
-#include <sanitizer/tsan_interface.h>
-#endif
+#include "rbfn/core/machine.hpp"
+#include "rbfn/core/thread_pool.hpp"
 
 namespace rbfn {
 namespace {
 
 constexpr int kMostThreads = 1024;
+
 thread_local int thread_limit = 0;
+thread_local bool in_loop = false;
 
-// ThreadSanitizer cannot see the fork and the join inside the OpenMP runtime.
-#ifdef __SANITIZE_THREAD__
-void happens_before(void* event) { __tsan_release(event); }
-void happens_after(void* event) { __tsan_acquire(event); }
-#else
-void happens_before(void* /*event*/) {}
-void happens_after(void* /*event*/) {}
-#endif
-
-class SharedLoop {
- public:
-  SharedLoop(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)>& body)
-      : body_(body), count_(count), failed_item_(count) {}
-
-  void work() {
-    happens_after(&next_);
-    for (std::ptrdiff_t item = take(); item < count_; item = take()) {
-      try {
-        body_(item);
-      } catch (...) {
-        // Lower items were handed out earlier, so they still finish and can take precedence.
-        next_.store(count_, std::memory_order_relaxed);
-        const std::lock_guard lock(mutex_);
-        if (item < failed_item_) {
-          failed_item_ = item;
-          failure_ = std::current_exception();
-        }
-      }
-    }
-    happens_before(&failure_);
-  }
-
-  __attribute__((no_sanitize("thread"))) void run([[maybe_unused]] int threads) {
-    happens_before(&next_);
-#pragma omp parallel num_threads(threads)
-    work();
-    happens_after(&failure_);
-    if (failure_) {
-      std::rethrow_exception(failure_);
-    }
-  }
-
- private:
-  std::ptrdiff_t take() { return next_.fetch_add(1, std::memory_order_relaxed); }
-
-  const std::function<void(std::ptrdiff_t)>& body_;
-  std::ptrdiff_t count_;
-  std::atomic<std::ptrdiff_t> next_ = 0;
-  std::mutex mutex_;
-  std::ptrdiff_t failed_item_;
-  std::exception_ptr failure_;
-};
+int default_threads() {
+  const char* const given = std::getenv("OMP_NUM_THREADS");
+  const int count = given == nullptr ? 0 : std::atoi(given);
+  return std::min(count > 0 ? count : usable_cores(), kMostThreads);
+}
 
 }  // namespace
 
@@ -87,19 +40,42 @@ ThreadLimit::ThreadLimit(int threads) : previous_(thread_limit) {
 ThreadLimit::~ThreadLimit() { thread_limit = previous_; }
 
 int thread_count() {
-  if (omp_in_parallel() != 0) {
-    return 1;
-  }
-  return thread_limit > 0 ? thread_limit : omp_get_max_threads();
+  static const int usual = default_threads();
+  static const int most = affordable_threads().value_or(kMostThreads);
+  return in_loop ? 1 : std::min(thread_limit > 0 ? thread_limit : usual, most);
 }
 
 void parallel_for(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)>& body) {
-  if (count > 1 && thread_count() > 1) {
-    SharedLoop(count, body).run(thread_count());
+  const auto threads = static_cast<int>(std::min<std::ptrdiff_t>(count, thread_count()));
+  if (threads <= 1) {
+    for (std::ptrdiff_t item = 0; item < count; ++item) {
+      body(item);
+    }
     return;
   }
-  for (std::ptrdiff_t item = 0; item < count; ++item) {
-    body(item);
+  std::atomic<std::ptrdiff_t> next = 0;
+  std::mutex mutex;
+  std::ptrdiff_t failed_item = count;
+  std::exception_ptr failure;
+  share_work(threads - 1, [&] {
+    in_loop = true;
+    for (std::ptrdiff_t item = next++; item < count; item = next++) {
+      try {
+        body(item);
+      } catch (...) {
+        // Lower items were handed out earlier, so they still finish and can take precedence.
+        next = count;
+        const std::lock_guard lock(mutex);
+        if (item < failed_item) {
+          failed_item = item;
+          failure = std::current_exception();
+        }
+      }
+    }
+    in_loop = false;
+  });
+  if (failure) {
+    std::rethrow_exception(failure);
   }
 }
 

@@ -7,7 +7,8 @@
 namespace rbfn {
 
 /// Sets how many threads the loops started by this thread use, until the end of the scope.
-/// 0 keeps the current count, which starts as OMP_NUM_THREADS or else every core.
+/// 0 keeps the current count, which starts as OMP_NUM_THREADS or else every usable core. An address
+/// limit may lower either.
 class ThreadLimit {
  public:
   explicit ThreadLimit(int threads);

@@ -7,8 +7,8 @@
 #include <map>
 #include <numeric>
 
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/data/text.hpp"
 
 namespace rbfn {

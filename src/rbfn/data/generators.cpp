@@ -8,6 +8,7 @@
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/random.hpp"
 
 namespace rbfn {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <vector>
 
 #include "rbfn/core/matrix.hpp"
 
@@ -32,15 +34,32 @@ class RowSource {
   virtual void read(const BlockVisitor& visit) const = 0;
 };
 
-/// Matrices in memory, read in place. They must outlive the source.
+/// Matrices in memory. A named column-major matrix or view is read in place, and must outlive the
+/// source. Anything else, such as a row-major matrix or a temporary, is copied.
 class MatrixSource final : public RowSource {
  public:
-  MatrixSource(const MatrixView& x, const MatrixView& y, const VectorView& weights)
-      : block_{x, y, weights} {}
+  template <class X, class Y, class Weights = Vector>
+  MatrixSource(X&& x, Y&& y, Weights&& weights = {})
+      : block_{lasting<Matrix>(std::forward<X>(x)), lasting<Matrix>(std::forward<Y>(y)),
+               lasting<Vector>(std::forward<Weights>(weights))} {}
 
   void read(const BlockVisitor& visit) const override { visit(block_); }
 
  private:
+  /// An Eigen::Ref that has to convert its argument owns the result, and a copy of it dangles.
+  template <class Plain, class Given>
+  Eigen::Ref<const Plain> lasting(Given&& given) {
+    if constexpr (std::is_lvalue_reference_v<Given> && requires { given.data()[0] * 1.0; }) {
+      if (Eigen::Ref<const Plain> view(given); view.data() == given.data()) {
+        return view;
+      }
+    }
+    const auto copy = std::make_shared<const Plain>(std::forward<Given>(given));
+    copies_.push_back(copy);
+    return *copy;
+  }
+
+  std::vector<std::shared_ptr<const void>> copies_;
   RowBlock block_;
 };
 

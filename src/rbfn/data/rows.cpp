@@ -97,4 +97,14 @@ MergedRows merge_repeated_rows(const Rows& rows) {
   return merged;
 }
 
+std::vector<Index> first_equal_rows(const Matrix& rows) {
+  std::vector<Index> firsts(rows.rows());
+  Index first = -1;
+  for (const Index row : sorted_by_inputs(rows)) {
+    first = first >= 0 && rows.row(row) == rows.row(first) ? first : row;
+    firsts[row] = first;
+  }
+  return firsts;
+}
+
 }  // namespace rbfn

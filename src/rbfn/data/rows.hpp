@@ -43,4 +43,7 @@ struct MergedRows {
 
 [[nodiscard]] MergedRows merge_repeated_rows(const Rows& rows);
 
+/// For each row, the first row that equals it.
+[[nodiscard]] std::vector<Index> first_equal_rows(const Matrix& rows);
+
 }  // namespace rbfn

@@ -8,14 +8,14 @@
 #include <unordered_map>
 #include <utility>
 
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/random.hpp"
 
 namespace rbfn {
 namespace {
 
-using RowList = std::vector<Index>;
+using Indices = std::vector<Index>;
 
 constexpr Index kMostSplits = 1'000'000;
 
@@ -35,17 +35,19 @@ class Units {
   }
 
   [[nodiscard]] bool grouped() const { return !structure_.groups.empty(); }
-  [[nodiscard]] std::string_view noun() const { return grouped() ? "groups" : "rows"; }
+  [[nodiscard]] std::string_view noun() const {
+    return grouped() ? std::string_view(structure_.group_noun) : "rows";
+  }
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] Index rows() const { return structure_.rows; }
   [[nodiscard]] Index of_row(Index row) const { return unit_of_row_[row]; }
-  [[nodiscard]] const RowList& class_sizes() const { return class_sizes_; }
+  [[nodiscard]] const Indices& class_sizes() const { return class_sizes_; }
   [[nodiscard]] Index class_of(Index row) const {
     return structure_.classes.empty() ? 0 : structure_.classes[row];
   }
 
   /// Split k tests on the units whose part is k. A negative part is never tested.
-  [[nodiscard]] std::vector<Split> splits(const RowList& part_of_unit, Index parts) const {
+  [[nodiscard]] std::vector<Split> splits(const Indices& part_of_unit, Index parts) const {
     std::vector<Split> result(parts, Split{.train_end = rows()});
     for (Index row = 0; row < rows(); ++row) {
       if (const Index part = part_of_unit[of_row(row)]; part >= 0) {
@@ -71,15 +73,15 @@ class Units {
  private:
   const RowStructure& structure_;
   Index count_ = 0;
-  RowList unit_of_row_;
-  RowList class_sizes_;
+  Indices unit_of_row_;
+  Indices class_sizes_;
 };
 
 /// Units in random order, and those of one class together. A group has its commonest class.
-RowList shuffled_by_class(const Units& units, RandomStream& random, RowList& class_of_unit) {
+Indices shuffled_by_class(const Units& units, RandomStream& random, Indices& class_of_unit) {
   // Boyer and Moore's vote finds the majority class, where there is one, in a single pass.
   class_of_unit.assign(units.count(), 0);
-  RowList lead(units.count(), 0);
+  Indices lead(units.count(), 0);
   for (Index row = 0; row < units.rows(); ++row) {
     const Index unit = units.of_row(row);
     if (lead[unit] == 0) {
@@ -87,7 +89,7 @@ RowList shuffled_by_class(const Units& units, RandomStream& random, RowList& cla
     }
     lead[unit] += class_of_unit[unit] == units.class_of(row) ? 1 : -1;
   }
-  RowList order = random.sample(units.count(), units.count());
+  Indices order = random.sample(units.count(), units.count());
   std::ranges::stable_sort(order, {}, [&](Index unit) { return class_of_unit[unit]; });
   return order;
 }
@@ -104,10 +106,10 @@ Index holdout_size(const Units& units, double fraction) {
 
 /// Evenly spaced picks from a random start give each class its share, rounded up or down.
 Split draw_holdout(const Units& units, Index size, RandomStream random) {
-  RowList class_of_unit;
-  const RowList order = shuffled_by_class(units, random, class_of_unit);
+  Indices class_of_unit;
+  const Indices order = shuffled_by_class(units, random, class_of_unit);
   const Index start = random.below(units.count());
-  RowList part(units.count(), -1);
+  Indices part(units.count(), -1);
   for (Index pick = 0; pick < size; ++pick) {
     part[order[(start + pick * units.count()) / size]] = 0;
   }
@@ -117,16 +119,16 @@ Split draw_holdout(const Units& units, Index size, RandomStream random) {
 /// Each unit joins the fold with the fewest rows of its class, and of those the smallest. Large
 /// groups go first, in runs of about equal size so that repeats still differ.
 std::vector<Split> deal_folds(const Units& units, Index folds, RandomStream random) {
-  RowList class_of_unit;
-  RowList order = shuffled_by_class(units, random, class_of_unit);
-  RowList part(units.count());
+  Indices class_of_unit;
+  Indices order = shuffled_by_class(units, random, class_of_unit);
+  Indices part(units.count());
   if (!units.grouped()) {
     for (Index place = 0; place < units.count(); ++place) {
       part[order[place]] = place % folds;
     }
     return units.splits(part, folds);
   }
-  RowList sizes(units.count(), 0);
+  Indices sizes(units.count(), 0);
   for (Index row = 0; row < units.rows(); ++row) {
     ++sizes[units.of_row(row)];
   }
@@ -156,7 +158,7 @@ std::vector<Split> forward_splits(const Units& units, Index count, Index size) {
           row + 1));
     }
   }
-  RowList part(units.count(), -1);
+  Indices part(units.count(), -1);
   for (Index place = 0; place < count * size; ++place) {
     part[units.count() - count * size + place] = place / size;
   }
@@ -203,7 +205,7 @@ std::vector<Split> kfold_splits(const Units& units, const SplitOptions& options,
   return splits;
 }
 
-Split checked_split(const Units& units, RowList test, std::size_t number) {
+Split checked_split(const Units& units, Indices test, std::size_t number) {
   const auto refuse = [&](const std::string& cause) {
     throw DataError(fmt::format("split {} {}", number, cause));
   };
@@ -282,7 +284,7 @@ void check_options(const SplitOptions& options) {
 std::vector<Split> make_splits(const RowStructure& rows, const SplitOptions& options,
                                std::uint32_t seed) {
   check_options(options);
-  for (const RowList* list : {&rows.classes, &rows.groups}) {
+  for (const Indices* list : {&rows.classes, &rows.groups}) {
     if (!list->empty() && std::ssize(*list) != rows.rows) {
       throw DataError(fmt::format("{} {} are given for {} rows; give one for each", list->size(),
                                   list == &rows.groups ? "groups" : "classes", rows.rows));
@@ -303,13 +305,13 @@ std::vector<Split> make_splits(const RowStructure& rows, const SplitOptions& opt
     return kfold_splits(units, options, seed);
   }
   if (options.method == SplitMethod::leave_one_out) {
-    RowList part(units.count());
+    Indices part(units.count());
     std::iota(part.begin(), part.end(), 0);
     return units.splits(part, units.count());
   }
   std::vector<Split> splits;
   splits.reserve(options.test_rows.size());
-  for (const RowList& test : options.test_rows) {
+  for (const Indices& test : options.test_rows) {
     splits.push_back(checked_split(units, test, splits.size() + 1));
   }
   return splits;

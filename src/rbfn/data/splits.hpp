@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
-#include "rbfn/core/names.hpp"
 
 namespace rbfn {
 
@@ -44,6 +43,9 @@ struct SplitOptions {
   /// The rows are in time order, so each split trains on the past alone and nothing is shuffled.
   /// Hold-out then has one split, and k-fold is scikit-learn's TimeSeriesSplit.
   bool time_order = false;
+  /// Validation keeps the copies of a row on one side, unless the splits or the groups are given.
+  /// True lets each row fall where it may.
+  bool independent_rows = false;
 };
 
 /// What a split has to respect. Either list may be empty; otherwise it has a value for each row.
@@ -56,6 +58,8 @@ struct RowStructure {
   /// Rows with the same value stay on one side. Fractions, folds and leave-one-out then count
   /// groups, and the shares of the classes are as even as the groups allow.
   std::vector<Index> groups{};
+  /// What messages call the groups.
+  std::string group_noun = "groups";
 };
 
 /// Throws OptionError for a setting that is wrong whatever the data.

@@ -81,12 +81,26 @@ std::size_t valid_text_length(std::string_view bytes) {
   return size;
 }
 
+std::string without_controls(std::string_view text, std::string_view kept) {
+  std::string shown;
+  const auto* const data = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    UChar32 letter = 0;
+    U8_NEXT(data, at, text.size(), letter);
+    const bool is_control = letter < ' ' || (letter >= 0x7F && letter < 0xA0);
+    shown += is_control && kept.find(text[start]) == std::string_view::npos
+                 ? " "
+                 : text.substr(start, at - start);
+  }
+  return shown;
+}
+
 std::string printable(std::string_view text) {
   constexpr std::size_t kLongest = 80;
-  std::string shown(text.substr(0, valid_text_length(text.substr(0, kLongest))));
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return shown.size() < text.size() ? shown + "..." : shown;
+  const std::size_t length = valid_text_length(text.substr(0, kLongest));
+  const std::string shown = without_controls(text.substr(0, length));
+  return length < text.size() ? shown + "..." : shown;
 }
 
 std::string counted(std::ptrdiff_t count, std::string_view noun) {

@@ -15,6 +15,9 @@ namespace rbfn {
 /// The length of the longest prefix that is UTF-8 and has no NUL.
 [[nodiscard]] std::size_t valid_text_length(std::string_view bytes);
 
+/// With a space for each control character, which a terminal would obey, but for those `kept`.
+[[nodiscard]] std::string without_controls(std::string_view text, std::string_view kept = "");
+
 /// For a terminal: on one line, without control characters, and cut short if it is long.
 [[nodiscard]] std::string printable(std::string_view text);
 

@@ -1,6 +1,8 @@
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <chrono>
@@ -76,8 +78,9 @@ double take_sixtieths(std::string_view& text) {
   return value;
 }
 
-/// H:MM[:SS[.fraction]] [AM|PM] [Z|UTC|+HH[:MM]] as seconds from midnight UTC, or NaN.
-double read_seconds(std::string_view text) {
+/// H:MM[:SS[.fraction]] [AM|PM] [Z|UTC|+HH[:MM]] as seconds from midnight UTC, or NaN. Only a
+/// duration, which has no date, AM, PM or zone, may pass 24:00.
+double read_seconds(std::string_view text, bool has_date) {
   const DatePart hour = take_date_part(text);
   if (!hour.is_short() || !take_prefix(text, ":")) {
     return kNoValue;
@@ -93,16 +96,22 @@ double read_seconds(std::string_view text) {
       }
     }
   }
+  if ((has_date || !text.empty()) && kSecondsPerHour * hour.value + seconds > kSecondsPerDay) {
+    return kNoValue;
+  }
   take_prefix(text, " ");
   const bool after_noon = take_prefix(text, "PM") || take_prefix(text, "pm");
   const bool twelve_hours = after_noon || take_prefix(text, "AM") || take_prefix(text, "am");
+  if (twelve_hours && hour.value > 12) {
+    return kNoValue;
+  }
   seconds += 3600 * (twelve_hours ? hour.value % 12 + (after_noon ? 12 : 0) : hour.value);
   const bool ahead = take_prefix(text, "+");
   if (ahead || take_prefix(text, "-")) {
     double offset = 3600 * take_sixtieths(text);
     take_prefix(text, ":");
     offset += text.empty() ? 0 : 60 * take_sixtieths(text);
-    seconds += ahead ? -offset : offset;
+    seconds += offset > 14 * kSecondsPerHour ? kNoValue : ahead ? -offset : offset;
   } else if (text == "Z" || text == "UTC") {
     text = {};
   }
@@ -147,14 +156,14 @@ std::string date_text(double days) {
 }
 
 Cell read_moment(std::string_view text) {
-  if (const double hours = read_seconds(text) / kSecondsPerHour; !std::isnan(hours)) {
+  if (const double hours = read_seconds(text, false) / kSecondsPerHour; !std::isnan(hours)) {
     return {Cell::time, {hours, hours}};
   }
   std::string with_colons(text.size() == 8 && text[2] == '.' && text[5] == '.' ? text : "");
   std::array<double, 2> days = take_date(text);
   if (!text.empty()) {
     const bool has_time = take_prefix(text, "T") || take_prefix(text, " ");
-    const double share = has_time ? read_seconds(text) / kSecondsPerDay : kNoValue;
+    const double share = has_time ? read_seconds(text, true) / kSecondsPerDay : kNoValue;
     days = {days[0] + share, days[1] + share};
   }
   if (!std::isnan(days[0]) || !std::isnan(days[1])) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "rbfn/core/error.hpp"
@@ -79,12 +80,14 @@ ColumnJudge::Reading ColumnJudge::number_reading(const ColumnTally& tally) const
     return options_.decimal == DecimalMark::point ? Reading::first : Reading::second;
   }
   if (pointed == 0) {
-    return proven_[1] && !proven_[0] ? Reading::second : Reading::ambiguous;
+    return proven_[0] == proven_[1] ? Reading::ambiguous
+           : proven_[0]             ? Reading::first
+                                    : Reading::second;
   }
   // 987 beside 1.234 is how much of Europe writes whole numbers, in files with semicolons.
   const bool looks_grouped = separator_ == Separator::semicolon && !proven_[0] &&
                              pointed < tally.kinds[Cell::number].count;
-  if (tally.undecided.count > 0 || proven_[1] || looks_grouped) {
+  if ((tally.undecided.count > 0 && !proven_[0]) || proven_[1] || looks_grouped) {
     return Reading::ambiguous;
   }
   return proven_[0] ? Reading::first : Reading::assumed_first;

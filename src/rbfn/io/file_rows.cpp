@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
+#include "rbfn/data/generators.hpp"
 
 namespace rbfn {
 
@@ -26,10 +28,13 @@ void FileRows::read(const BlockVisitor& visit) const {
 FileRows::Sample FileRows::sample(Index most_rows) const {
   // Knuth's selection sampling, over the rows of the table.
   const Index rows = file_.table().rows;
-  const Index wanted = std::min(most_rows, rows);
+  constexpr Index kMostValues = 1 << 21;
+  const Index wanted =
+      std::min({most_rows, rows, block_count(kMostValues, selection_.schema.width())});
   RandomStream random(1);
   Sample sample{.data = {.x = Matrix(wanted, selection_.schema.width()),
-                         .y = Matrix(wanted, selection_.schema.targets.size())}};
+                         .y = Matrix(wanted, selection_.schema.targets.size()),
+                         .weights = Vector(wanted)}};
   Dataset& kept = sample.data;
   read_datasets([&](const Dataset& data) {
     sample.complete_rows += data.x.rows();
@@ -39,12 +44,14 @@ FileRows::Sample FileRows::sample(Index most_rows) const {
       if (counts && random.below(rows - data.rows[row]) < wanted - count) {
         kept.x.row(count) = data.x.row(row);
         kept.y.row(count) = data.y.row(row);
+        kept.weights(count) = weight_of(data.weights, row);
         kept.rows.push_back(data.rows[row]);
       }
     }
   });
   kept.x.conservativeResize(std::ssize(kept.rows), Eigen::NoChange);
   kept.y.conservativeResize(std::ssize(kept.rows), Eigen::NoChange);
+  kept.weights.conservativeResize(std::ssize(kept.rows));
   return sample;
 }
 

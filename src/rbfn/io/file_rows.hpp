@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/data/row_source.hpp"
 #include "rbfn/io/table_file.hpp"
@@ -7,11 +9,11 @@
 namespace rbfn {
 
 /// The selected columns of a surveyed file, for a fit. Rows with a missing cell are left out. The
-/// file and the selection must outlive it.
+/// file must outlive it.
 class FileRows final : public RowSource {
  public:
-  FileRows(TableFile& file, const Selection& selection) : file_(file), selection_(selection) {
-    file.read_only(selection.columns());
+  FileRows(TableFile& file, Selection selection) : file_(file), selection_(std::move(selection)) {
+    file.read_only(selection_.columns());
   }
 
   void read(const BlockVisitor& visit) const override;
@@ -31,7 +33,7 @@ class FileRows final : public RowSource {
   void read_datasets(const std::function<void(const Dataset&)>& visit) const;
 
   TableFile& file_;
-  const Selection& selection_;
+  Selection selection_;
 };
 
 /// Removes the inputs' categories that occur only in rows with a missing cell, so that a model

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "rbfn/core/error.hpp"
 #include "rbfn/io/json_text.hpp"
 #include "rbfn/io/model_file.hpp"
@@ -106,9 +108,7 @@ std::string model_to_json(const SavedModel& saved) {
 }
 
 void save_model(const std::filesystem::path& path, const SavedModel& saved) {
-  OutputFile file(path);
-  file.write(model_to_json(saved));
-  file.commit();
+  write_file(path, model_to_json(saved));
 }
 
 }  // namespace rbfn

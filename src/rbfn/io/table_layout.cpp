@@ -8,6 +8,7 @@
 #include "rbfn/data/text.hpp"
 #include "rbfn/io/record_reader.hpp"
 #include "rbfn/io/table_sample.hpp"
+#include "rbfn/io/title_words.hpp"
 
 namespace rbfn {
 namespace {
@@ -107,15 +108,19 @@ TableSample best_sample(const Head& head, std::optional<Separator> given,
 
 /// The words of the comment above the data, as in "# year mean", if there is one for each column.
 std::vector<std::string> names_in_comment(const TableSample& sample) {
-  RecordReader reader(sample.rows[sample.first_data].comment, sample.separator);
-  if (!reader.next() || reader.fields().size() != sample.width) {
-    return {};
-  }
   const auto is_word = [](std::string_view field) { return read_cell(field).kind == Cell::word; };
-  if (!std::ranges::all_of(reader.fields(), is_word)) {
-    return {};
+  // The comment need not have the separator of the data.
+  for (const Separator separator :
+       {Separator::tab, Separator::semicolon, Separator::comma, Separator::bar, Separator::space}) {
+    RecordReader reader(sample.rows[sample.first_data].comment, separator);
+    if (reader.next() && reader.fields().size() == sample.width &&
+        std::ranges::all_of(reader.fields(), is_word)) {
+      std::vector<std::string> names(reader.fields().begin(), reader.fields().end());
+      return separator == Separator::space && reads_as_prose(names) ? std::vector<std::string>()
+                                                                    : names;
+    }
   }
-  return {reader.fields().begin(), reader.fields().end()};
+  return {};
 }
 
 void name_columns(TableLayout& layout, const TableSample& sample, const TableOptions& options) {
@@ -123,7 +128,7 @@ void name_columns(TableLayout& layout, const TableSample& sample, const TableOpt
     layout.names = sample.rows[*sample.header].texts;
     layout.names.insert(layout.names.begin(), sample.has_row_names ? 1 : 0, "");
   } else if (options.header != false) {
-    layout.names = names_in_comment(sample);
+    layout.names = sample.listed_names.empty() ? names_in_comment(sample) : sample.listed_names;
   }
   layout.has_header = !layout.names.empty();
   if (!layout.has_header) {
@@ -140,7 +145,8 @@ void name_columns(TableLayout& layout, const TableSample& sample, const TableOpt
 }
 
 void note_skipped_rows(TableLayout& layout, const TableSample& sample, Index lines_before) {
-  for (std::size_t row = 0; row < sample.first_data; ++row) {
+  const std::size_t listed = sample.listed_names.empty() ? 0 : sample.width + 1;
+  for (std::size_t row = 0; row < sample.first_data - listed; ++row) {
     if (row == sample.header) {
       continue;
     }
@@ -189,6 +195,13 @@ TableLayout find_layout(TextInput& input, const TableOptions& options) {
     refuse_line(input, layout.lines_before_data + 1,
                 "counts evenly, so it could be column names as well as data; say which with "
                 "--header yes or --header no");
+  }
+  if (sample.header && sample.may_be_title) {
+    const Index line = head.lines + sample.rows[*sample.header].lines_before + 1;
+    refuse_line(input, line,
+                fmt::format("and the next could each hold the columns' names; use --skip-lines {} "
+                            "if this one is a title, or --header yes if it is the header",
+                            line));
   }
   name_columns(layout, sample, options);
   note_skipped_rows(layout, sample, head.lines);

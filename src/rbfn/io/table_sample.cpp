@@ -1,6 +1,7 @@
 #include "rbfn/io/table_sample.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -10,6 +11,7 @@
 
 #include "rbfn/data/text.hpp"
 #include "rbfn/io/record_reader.hpp"
+#include "rbfn/io/title_words.hpp"
 
 namespace rbfn {
 namespace {
@@ -100,6 +102,9 @@ TableSample::TableSample(std::string_view text, bool is_whole, Separator separat
   read_rows(text, is_whole, options);
   if (!rows.empty()) {
     find_column_kinds();
+    if (options.header != false && find_listed_names()) {
+      return;
+    }
     for (SampleRow& row : rows) {
       if (separator == Separator::space && row.width() > width && row.cells[0].kind == Cell::word &&
           !row.has_value()) {
@@ -181,6 +186,45 @@ bool TableSample::is_title(const SampleRow& row) const {
   return width > 1 && row.used_width() == 1 && row.cells[0].kind == Cell::word;
 }
 
+/// Between spaces its words tell. Otherwise it has a space after each separator, as sentences do,
+/// where the row below has none.
+bool TableSample::is_prose(std::size_t row) const {
+  if (separator == Separator::space) {
+    return reads_as_prose(rows[row].texts);
+  }
+  const std::string spaced{kSeparatorMarks[static_cast<std::size_t>(separator)], ' '};
+  const auto is_spaced = [&](std::size_t at) {
+    return rows[at].raw.find(spaced) != std::string_view::npos;
+  };
+  return row + 1 < rows.size() && is_wordy(rows[row + 1]) && !reads_as_units(rows[row + 1].texts) &&
+         is_spaced(row) && !is_spaced(row + 1) && !rows[row].raw.starts_with('"');
+}
+
+/// GeoEAS and GSLIB files have a title, the number of columns, and a line for each column that
+/// starts with its name.
+bool TableSample::find_listed_names() {
+  const auto counts_columns = [&](const SampleRow& row) {
+    return row.texts[0] == std::to_string(width);
+  };
+  const std::size_t first = rows.size() > 1 && counts_columns(rows[1]) ? 2 : 1;
+  if (width < 2 || first + width >= rows.size() || !counts_columns(rows[first - 1]) ||
+      !is_full_of_values(rows[first + width])) {
+    return false;
+  }
+  std::vector<std::string> words;
+  std::vector<std::string> lines;
+  for (const SampleRow& row : std::span(rows).subspan(first, width)) {
+    if (row.cells[0].kind != Cell::word) {
+      return false;
+    }
+    words.push_back(row.texts[0]);
+    lines.emplace_back(trimmed(row.raw));
+  }
+  listed_names = std::set(words.begin(), words.end()).size() == width ? words : lines;
+  first_data = first + width;
+  return true;
+}
+
 bool TableSample::is_full_of_values(const SampleRow& row) const {
   return row.width() >= width && count_in_value_columns(row, true) == 0 &&
          2 * count_in_value_columns(row, false) > value_columns_;
@@ -243,7 +287,7 @@ std::optional<std::size_t> TableSample::header_of_words() const {
         separator == Separator::space ? row.width() + 1 == width && width > 2 : true;
     const std::tuple merit(fits_as_header(row), row.distinct_texts(), !row.texts[0].ends_with(':'),
                            paragraph);
-    if (is_names && !is_title(row) && (may_fit || fits_as_header(row)) &&
+    if (is_names && !is_title(row) && !is_prose(index) && (may_fit || fits_as_header(row)) &&
         (!best || merit > best_merit)) {
       best = index;
       best_merit = merit;
@@ -279,7 +323,7 @@ void TableSample::find_header(const TableOptions& options) {
   if (!header) {
     first_data = top;
     while (separator == Separator::space && is_wordy(rows[first_data]) &&
-           rows[first_data].width() != width) {
+           (rows[first_data].width() != width || is_prose(first_data))) {
       ++first_data;
     }
     const bool counts_from_zero =
@@ -290,6 +334,9 @@ void TableSample::find_header(const TableOptions& options) {
     return;
   }
   first_data = *header + 1;
+  may_be_title = !has_known_names_ && options.header != true && first_data + 1 < rows.size() &&
+                 is_units(first_data) && rows[first_data].distinct_texts() == width &&
+                 !reads_as_units(rows[first_data].texts);
   while (first_data < rows.size() && first_data <= *header + kMostUnitRows &&
          is_units(first_data)) {
     ++first_data;
@@ -324,7 +371,7 @@ double TableSample::score() const {
       std::any_of(rows.begin() + static_cast<Index>(first_data), rows.end(), is_several_cells)) {
     explained /= 5;
   }
-  if (has_known_names_) {
+  if (has_known_names_ || !listed_names.empty()) {
     return 10 * explained;
   }
   if (first_data > 0 && hides_separator(rows[header.value_or(first_data - 1)], separator)) {

@@ -48,6 +48,10 @@ class TableSample {
   bool has_row_names = false;
   /// The first row of data counts evenly, as names that are numbers would.
   bool may_have_header = false;
+  /// The row below the header could be the header as well, with a title above it.
+  bool may_be_title = false;
+  /// From a list above the data, with a line for each column.
+  std::vector<std::string> listed_names;
 
  private:
   void read_rows(std::string_view text, bool is_whole, const TableOptions& options);
@@ -55,6 +59,8 @@ class TableSample {
   [[nodiscard]] std::size_t count_in_value_columns(const SampleRow& row, bool words) const;
   [[nodiscard]] bool is_wordy(const SampleRow& row) const;
   [[nodiscard]] bool is_title(const SampleRow& row) const;
+  [[nodiscard]] bool is_prose(std::size_t row) const;
+  bool find_listed_names();
   [[nodiscard]] bool is_full_of_values(const SampleRow& row) const;
   [[nodiscard]] bool recurs_below(std::size_t row) const;
   [[nodiscard]] bool is_units(std::size_t row) const;

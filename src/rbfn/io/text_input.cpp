@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdint>
 #include <system_error>
 
@@ -88,13 +89,17 @@ bool TextInput::fetch() {
 }
 
 std::string TextInput::convert(bool at_end) {
-  std::string text(4 * unconverted_.size(), '\0');
+  std::string text(4 * unconverted_.size() + MB_LEN_MAX, '\0');
   char* from = unconverted_.data();
   char* to = text.data();
   std::size_t left = unconverted_.size();
   std::size_t room = text.size();
   iconv(converter_.get(), &from, &left, &to, &room);
   const bool invalid = left > 0 && (at_end || errno == EILSEQ);
+  if (at_end) {
+    // Some encodings hold a letter back until they see whether an accent follows.
+    iconv(converter_.get(), nullptr, nullptr, &to, &room);
+  }
   text.resize(text.size() - room);
   lines_converted_ += std::ranges::count(text, '\n');
   if (invalid) {

@@ -1,9 +1,12 @@
 #include "rbfn/linalg/cholesky.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/linalg/lapack.hpp"
 
@@ -79,6 +82,7 @@ bool factor_in_panels(Span<Real> a) {
   bool definite = factor_corner<Real>(a.topLeftCorner(width, width));
   for (Index done = width; definite && done < n; done += width) {
     const Index rest = n - done;
+    report("factoring", 1 - std::pow(static_cast<double>(rest) / static_cast<double>(n), 3));
     auto panel = a.block(done, done - width, rest, width);
     auto trailing = a.bottomRightCorner(rest, rest);
     parallel_blocks(rest, width, [&](Index first, Index size) {
@@ -103,6 +107,7 @@ bool factor_in_panels(Span<Real> a) {
       }
     });
   }
+  report("factoring", 1);
   return definite;
 }
 

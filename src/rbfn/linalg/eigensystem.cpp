@@ -1,7 +1,10 @@
 #include "rbfn/linalg/eigensystem.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
 
@@ -18,8 +21,11 @@ void reflect_back(const Matrix& reflectors, const Vector& scales, Matrix& b) {
     const Matrix v =
         reflectors.block(first + 1, first, rows, size).triangularView<Eigen::UnitLower>();
     Matrix t = Matrix::Zero(size, size);
-    LAPACKE_dlarft_work(LAPACK_COL_MAJOR, 'F', 'C', rows, size, v.data(), rows,
-                        scales.data() + first, t.data(), size);
+    {
+      const BlasScope scope;
+      LAPACKE_dlarft_work(LAPACK_COL_MAJOR, 'F', 'C', rows, size, v.data(), rows,
+                          scales.data() + first, t.data(), size);
+    }
     parallel_blocks(b.cols(), 128, [&](Index column, Index columns) {
       auto part = b.block(first + 1, column, rows, columns);
       multiply_into(part, 1, -1, v, product(t, product(transposed(v), part)));
@@ -29,8 +35,14 @@ void reflect_back(const Matrix& reflectors, const Vector& scales, Matrix& b) {
 
 }  // namespace
 
+void check_eigensystem_size(Index size) {
+  // dstedc takes n^2 + 4 n + 1 values.
+  require_workspace("an eigendecomposition", size, 46'338);
+}
+
 Eigensystem symmetric_eigensystem(Matrix lower) {
   const Index n = lower.rows();
+  check_eigensystem_size(n);
   Eigensystem system{Vector(n), large_matrix(n, n)};
   if (n == 0) {
     return system;
@@ -38,13 +50,17 @@ Eigensystem symmetric_eigensystem(Matrix lower) {
   // The steps of dsyevd, so that the last can run in parallel.
   Vector subdiagonal(n);
   Vector scales(n);
-  const BlasScope scope;
-  require_success("dsytrd",
-                  LAPACKE_dsytrd(LAPACK_COL_MAJOR, 'L', n, lower.data(), n, system.values.data(),
-                                 subdiagonal.data(), scales.data()));
-  require_success("dstedc", LAPACKE_dstedc(LAPACK_COL_MAJOR, 'I', n, system.values.data(),
-                                           subdiagonal.data(), system.vectors.data(), n));
+  report("finding eigenvalues", 0);
+  {
+    const BlasScope scope;
+    require_success("dsytrd",
+                    LAPACKE_dsytrd(LAPACK_COL_MAJOR, 'L', n, lower.data(), n, system.values.data(),
+                                   subdiagonal.data(), scales.data()));
+    require_success("dstedc", LAPACKE_dstedc(LAPACK_COL_MAJOR, 'I', n, system.values.data(),
+                                             subdiagonal.data(), system.vectors.data(), n));
+  }
   reflect_back(lower, scales, system.vectors);
+  report("finding eigenvalues", 1);
   return system;
 }
 

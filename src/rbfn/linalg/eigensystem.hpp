@@ -14,4 +14,7 @@ struct Eigensystem {
 /// Of the symmetric matrix with this lower triangle.
 [[nodiscard]] Eigensystem symmetric_eigensystem(Matrix lower);
 
+/// Throws DataError beyond the size that LAPACK can decompose. Call it before building the matrix.
+void check_eigensystem_size(Index size);
+
 }  // namespace rbfn

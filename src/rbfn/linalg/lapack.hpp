@@ -8,14 +8,17 @@
 #include <cblas.h>
 #include <lapacke.h>
 
+#include <algorithm>
 #include <string_view>
+
+#include "rbfn/core/parallel.hpp"
 
 namespace rbfn {
 
 /// Wraps every call into the BLAS. It holds OpenBLAS to the calling thread, because its own pool
 /// would fight parallel_for and change the last bits, and it treats subnormal numbers as 0, because
 /// narrow kernels fill a factor with them and many CPUs slow down a hundredfold. Both settings are
-/// restored afterwards.
+/// restored afterwards. It waits while OpenBLAS has all the callers that it can serve.
 class BlasScope {
  public:
   BlasScope();
@@ -24,11 +27,17 @@ class BlasScope {
   BlasScope& operator=(const BlasScope&) = delete;
 
  private:
+  /// Other threads could be waiting for this one's place, so a loop within the scope is serial.
+  ThreadLimit serial_{1};
   unsigned float_mode_ = 0;
+  int openmp_threads_ = 1;
 };
 
 /// Throws NumericalError unless LAPACK reported success.
 void require_success(std::string_view routine, lapack_int info);
+
+/// Throws DataError if a decomposition has more than `most` columns.
+void require_workspace(std::string_view decomposition, std::ptrdiff_t columns, std::ptrdiff_t most);
 
 /// The leading dimension, which the BLAS wants positive even for an empty matrix.
 template <class Dense>

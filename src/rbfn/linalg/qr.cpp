@@ -1,5 +1,7 @@
 #include "rbfn/linalg/qr.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/lapack.hpp"
@@ -52,13 +54,15 @@ void absorb_rows(MatrixSpan triangle, MatrixSpan rows) {
   for (Index first = 0; first < n; first += width) {
     const Index size = std::min(width, n - first);
     const Index next = first + size;
-    const BlasScope scope;
-    require_success("dtpqrt2",
-                    LAPACKE_dtpqrt2_work(LAPACK_COL_MAJOR, rows.rows(), size, 0,
-                                         &triangle(first, first), stride_of(triangle),
-                                         &rows(0, first), stride_of(rows), t.data(), stride_of(t)));
+    {
+      const BlasScope scope;
+      require_success("dtpqrt2", LAPACKE_dtpqrt2_work(LAPACK_COL_MAJOR, rows.rows(), size, 0,
+                                                      &triangle(first, first), stride_of(triangle),
+                                                      &rows(0, first), stride_of(rows), t.data(),
+                                                      stride_of(t)));
+    }
     parallel_blocks(n - next, 256, [&](Index offset, Index count) {
-      const BlasScope item_scope;
+      const BlasScope scope;
       Matrix work(size, count);
       LAPACKE_dtprfb_work(LAPACK_COL_MAJOR, 'L', 'T', 'F', 'C', rows.rows(), count, size, 0,
                           &rows(0, first), stride_of(rows), t.data(), stride_of(t),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/small_svd_simd.hpp"
@@ -54,13 +55,18 @@ std::optional<ProjectedSvd> svd_in_cache(const MatrixView& a, const MatrixView& 
 ProjectedSvd svd_by_lapack(const MatrixView& a, const MatrixView& y) {
   const Index m = a.cols();
   const Index n = std::max(a.rows(), m);
+  check_svd_size(m);
   Matrix u = Matrix::Zero(n, m);
   u.topRows(a.rows()) = a;
   ProjectedSvd svd{Vector(m), Matrix(m, m), {}};
-  const BlasScope scope;
-  require_success("dgesdd",
-                  LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'O', n, m, u.data(), stride_of(u),
-                                 svd.singular_values.data(), nullptr, 1, svd.v.data(), m));
+  report("finding singular values", 0);
+  {
+    const BlasScope scope;
+    require_success("dgesdd",
+                    LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'O', n, m, u.data(), stride_of(u),
+                                   svd.singular_values.data(), nullptr, 1, svd.v.data(), m));
+  }
+  report("finding singular values", 1);
   svd.v.transposeInPlace();
   svd.projections = product(transposed(u.topRows(a.rows())), y);
   return svd;
@@ -77,6 +83,11 @@ ProjectedSvd projected_svd(const MatrixView& a, const MatrixView& y) {
     }
   }
   return svd_by_lapack(a, y);
+}
+
+void check_svd_size(Index columns) {
+  // dgesdd's manual asks for 5 m^2 + 7 m values.
+  require_workspace("an SVD", columns, 20'723);
 }
 
 }  // namespace rbfn

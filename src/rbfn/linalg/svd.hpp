@@ -16,4 +16,7 @@ struct ProjectedSvd {
 
 [[nodiscard]] ProjectedSvd projected_svd(const MatrixView& a, const MatrixView& y);
 
+/// Throws DataError beyond the size that LAPACK can decompose. Call it before building the matrix.
+void check_svd_size(Index columns);
+
 }  // namespace rbfn

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
+
 #include "rbfn/centers/forward_selection.hpp"
 #include "rbfn/centers/kmeans.hpp"
 #include "rbfn/centers/kmeans_starts.hpp"
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 
 namespace rbfn {

@@ -16,6 +16,7 @@ namespace {
 FitResult fit_rows(const RowSource& rows, const FitOptions& options) {
   check_options(options);
   const ThreadLimit limit(options.threads);
+  const ProgressScope progress(options.progress);
   if (options.model == ModelKind::mlp) {
     PerceptronTraining training(rows, options);
     PerceptronTraining::train({&training, 1});
@@ -68,6 +69,7 @@ std::vector<std::optional<Model>> fit_each_lambda(const MatrixView& x, const Mat
   check_options(on_grid);
   check_shapes({x, y, options.row_weights});
   const ThreadLimit limit(options.threads);
+  const ProgressScope progress(options.progress);
   return fit_network_each_lambda(MatrixSource(x, y, options.row_weights), on_grid);
 }
 

@@ -32,7 +32,7 @@ Matrix kernel_penalty_factor(Kernel kernel, const Matrix& centers) {
 
 std::unique_ptr<PathSolver> make_solver(const Layout& layout, const Rows& rows, bool penalised) {
   if (layout.centers) {
-    return make_solver(layout, rows, rows.size(), rows.y.cols(), penalised, {});
+    return make_solver(layout, rows, rows.size(), rows.y.cols(), penalised);
   }
   return std::make_unique<KernelSolver>(KernelSystem(layout.kernel, layout.map.apply(rows.x),
                                                      layout.tail.evaluate(rows.x), rows.weights),
@@ -40,7 +40,7 @@ std::unique_ptr<PathSolver> make_solver(const Layout& layout, const Rows& rows, 
 }
 
 std::unique_ptr<PathSolver> make_solver(const Layout& layout, const RowSource& source, Index rows,
-                                        Index outputs, bool penalised, const Progress& progress) {
+                                        Index outputs, bool penalised) {
   const Matrix centers = layout.map.apply(*layout.centers);
   const Index terms = layout.tail.terms();
   const auto fill = [kernel = layout.kernel, map = layout.map, tail = layout.tail, centers, terms](
@@ -49,7 +49,7 @@ std::unique_ptr<PathSolver> make_solver(const Layout& layout, const RowSource& s
     fill_kernel(kernel, map.apply(x), centers, a.rightCols(centers.rows()));
   };
   return std::make_unique<RidgeSolver>(
-      Design{&source, rows, terms + centers.rows(), terms, outputs, fill, progress},
+      Design{&source, rows, terms + centers.rows(), terms, outputs, fill, centers.cols()},
       penalised && layout.penalty == Penalty::kernel ? kernel_penalty_factor(layout.kernel, centers)
                                                      : Matrix());
 }

@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "rbfn/data/rows.hpp"
-#include "rbfn/models/network.hpp"
+#include "rbfn/kernels/input_map.hpp"
+#include "rbfn/kernels/polynomial_tail.hpp"
 #include "rbfn/models/options.hpp"
 #include "rbfn/solvers/path_solver.hpp"
 
@@ -27,8 +28,7 @@ struct Layout {
 
 /// For a layout with centres of its own, on `rows` rows that stream.
 [[nodiscard]] std::unique_ptr<PathSolver> make_solver(const Layout& layout, const RowSource& source,
-                                                      Index rows, Index outputs, bool penalised,
-                                                      const Progress& progress);
+                                                      Index rows, Index outputs, bool penalised);
 
 /// The sum of the squared leave-one-out residuals at this lambda, or else at the best one. It is
 /// infinite where that is undefined or rounding would ruin the fit.

@@ -93,9 +93,8 @@ Matrix by_blocks(const MatrixView& x, Index inputs, Index columns, Index block, 
     fill(x.middleRows(first, size), part);
     if (const auto overflow = first_not_finite(part)) {
       throw NumericalError(
-          fmt::format("row {} of x is so far from the centres that its result "
-                      "overflows; check its values",
-                      first + overflow->first + 1));
+          RowList{{first + overflow->first}},
+          " of x is so far from the centres that its result overflows; check its values");
     }
   });
   return out;

@@ -1,6 +1,8 @@
 #include "rbfn/models/network_fit.hpp"
 
 #include <cmath>
+#include <limits>
+#include <memory>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
@@ -24,9 +26,9 @@ class PlannedFit {
   PlannedFit(const TrainingSet& set, const FitOptions& options, const Plan& plan)
       : set_(set), options_(options), plan_(plan), layout_(plan.layout) {
     const bool penalised = plan.lambda != 0.0 || options.path;
-    solver_ = layout_.centers ? make_solver(layout_, set, set.solver_rows(), set.outputs(),
-                                            penalised, options.progress)
-                              : make_solver(layout_, set.distinct().rows);
+    solver_ = layout_.centers
+                  ? make_solver(layout_, set, set.solver_rows(), set.outputs(), penalised)
+                  : make_solver(layout_, set.distinct().rows);
   }
 
   FitResult run() {
@@ -195,6 +197,8 @@ class PlannedFit {
                        .epsilon = layout_.map.epsilon.cwiseQuotient(layout_.map.scale),
                        .rank = solution.rank,
                        .condition = solution.condition};
+    summary.baseline_accuracy = set_.baseline_accuracy();
+    summary.centers_given = options_.centers.points.has_value();
     if (set_.complete()) {
       summary.repeated_rows = set_.rows() - set_.solver_rows();
     }

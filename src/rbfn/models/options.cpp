@@ -19,7 +19,8 @@ void check_width(const FitOptions& options) {
     }
   }
   if (given > 1) {
-    throw OptionError("sigma, gamma, epsilon and width_rule each set the width; give only one");
+    throw OptionError("sigma, gamma, epsilon and ", OptionName{"width_rule"},
+                      " each set the width; give only one");
   }
 }
 
@@ -30,27 +31,36 @@ void check_centers(const FitOptions& options) {
     require_positive("centers", static_cast<double>(*centers.count));
   }
   require_positive("restarts", static_cast<double>(options.restarts));
+  const bool runs_kmeans = options.center_method ? options.center_method == CenterMethod::kmeans
+                                                 : centers.count.has_value();
+  if (options.restarts > 1 && !runs_kmeans) {
+    throw OptionError(OptionName{"restarts"}, " repeats k-means; give a number of centres, or set ",
+                      OptionName{"center_method"}, " to kmeans");
+  }
   if (options.center_method && (centers.all_rows || centers.points)) {
-    throw OptionError(fmt::format(
-        "center_method = {} chooses the centres, but they are given; give a number of centres",
-        name_of(*options.center_method)));
+    throw OptionError(
+        OptionName{"center_method"},
+        fmt::format(" = {} chooses the centres, but they are given; give a number of centres",
+                    name_of(*options.center_method)));
   }
   if (options.error_goal) {
     require_non_negative("error_goal", *options.error_goal);
     if (!forward) {
-      throw OptionError("error_goal stops forward selection; set center_method to forward");
+      throw OptionError(OptionName{"error_goal"}, " stops forward selection; set ",
+                        OptionName{"center_method"}, " to forward");
     }
   }
   if (forward && options.width_rule) {
-    throw OptionError(
-        "width_rule needs the centres first, and forward selection the width; give a width");
+    throw OptionError(OptionName{"width_rule"},
+                      " needs the centres first, and forward selection the width; give a width");
   }
 }
 
 void check_tail_and_penalty(const FitOptions& options) {
   const Kernel kernel = options.kernel.value_or(Kernel::gaussian);
   if (options.degree && (*options.degree < least_degree(kernel) || *options.degree > 2)) {
-    throw OptionError(fmt::format("degree = {}; the {} kernel takes a degree from {} to 2",
+    throw OptionError(OptionName{"degree"},
+                      fmt::format(" = {}; the {} kernel takes a degree from {} to 2",
                                   *options.degree, name_of(kernel), least_degree(kernel)));
   }
   const bool fewer = options.centers.count || options.centers.points || options.center_method;
@@ -60,6 +70,11 @@ void check_tail_and_penalty(const FitOptions& options) {
         "not one; set penalty to weights",
         name_of(kernel)));
   }
+  if (options.keep_deviation &&
+      (!is_positive_definite(kernel) || options.task == Task::classification)) {
+    throw OptionError(OptionName{"keep_deviation"},
+                      " needs regression with a positive definite kernel, such as gaussian");
+  }
   if (options.lambda) {
     require_non_negative("lambda", *options.lambda);
   }
@@ -67,7 +82,7 @@ void check_tail_and_penalty(const FitOptions& options) {
     require_non_negative("lambda_grid", lambda);
   }
   if (options.lambda && !options.lambda_grid.empty()) {
-    throw OptionError("lambda and lambda_grid are both given; give only one");
+    throw OptionError("lambda and ", OptionName{"lambda_grid"}, " are both given; give only one");
   }
 }
 
@@ -90,8 +105,7 @@ void check_model(const FitOptions& options) {
         {"degree", options.degree.has_value()},
         {"keep_deviation", options.keep_deviation}}) {
     if (given && options.model == ModelKind::mlp) {
-      throw OptionError(
-          fmt::format("{} is a setting of the RBF network, not of model = mlp", name));
+      throw OptionError(OptionName{name}, " is a setting of the RBF network, not of model = mlp");
     }
   }
 }

@@ -8,8 +8,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/data/metrics.hpp"
@@ -90,6 +90,7 @@ PerceptronTraining::PerceptronTraining(const RowSource& rows, const FitOptions& 
   summary_.inputs = set.inputs();
   summary_.outputs = set.outputs();
   summary_.scale = options.scale.value_or(Scale::standard);
+  summary_.baseline_accuracy = set.baseline_accuracy();
   summary_.errors.baseline = set.target_variance();
   summary_.constant_columns = set.input_moments().constant_columns();
   schedule_ = {.epochs = summary_.mlp.epochs.value_or(0),

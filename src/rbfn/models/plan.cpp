@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
 #include "rbfn/centers/width_rules.hpp"
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/linalg/qr.hpp"
 #include "rbfn/linalg/svd.hpp"
 #include "rbfn/models/automatic_widths.hpp"
@@ -77,10 +78,10 @@ void require_determined_tail(const TrainingSet& set, const PolynomialTail& tail)
 
 void require_single_targets(const TrainingSet& set) {
   if (const auto& conflict = set.distinct().conflict) {
-    throw DataError(fmt::format(
-        "rows {} and {} have the same inputs and different targets, so exact interpolation is "
-        "impossible; use a lambda above 0, or set penalty to weights",
-        set.row_number(conflict->first), set.row_number(conflict->second)));
+    throw DataError(
+        RowList{{set.row_number(conflict->first) - 1, set.row_number(conflict->second) - 1}},
+        " have the same inputs and different targets, so exact interpolation is "
+        "impossible; use a lambda above 0, or set penalty to weights");
   }
 }
 

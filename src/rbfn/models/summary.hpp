@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
@@ -75,6 +77,11 @@ struct FitSummary {
   std::optional<double> loo_accuracy{};
   /// Filled when lambda was chosen along a path, or FitOptions::path asks for it.
   PathScores path{};
+
+  /// For a classifier: the commonest class's share of the rows' weight.
+  std::optional<double> baseline_accuracy{};
+  /// Whether the centres are the caller's.
+  bool centers_given = false;
 
   /// One line for a person to read.
   [[nodiscard]] std::string brief_report() const;

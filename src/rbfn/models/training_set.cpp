@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -190,6 +191,7 @@ TrainingSet::TrainingSet(const RowSource& source, const FitOptions& options) : s
       labels_(k) = label;
       offset_(k++) = weight / inputs_.total_weight();
     }
+    baseline_accuracy_ = offset_.maxCoeff();
     target_variance_ = offset_.array() * (1 - offset_.array());
   }
   if (options.degree == -1) {

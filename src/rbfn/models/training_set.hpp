@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "rbfn/data/row_source.hpp"
@@ -33,6 +35,8 @@ class TrainingSet final : public RowSource {
   /// Ascending, and empty for regression.
   [[nodiscard]] const Vector& labels() const { return labels_; }
 
+  [[nodiscard]] std::optional<double> baseline_accuracy() const { return baseline_accuracy_; }
+
   /// All the rows, or a random sample of a size that depends on the number of centres alone.
   [[nodiscard]] const Rows& sample() const { return sample_; }
   [[nodiscard]] const MergedRows& distinct() const { return distinct_; }
@@ -54,6 +58,7 @@ class TrainingSet final : public RowSource {
   Vector target_variance_;
   RowVector offset_;
   Vector labels_;
+  std::optional<double> baseline_accuracy_;
   Rows sample_;
   std::vector<Index> places_;
   MergedRows distinct_;

@@ -1,10 +1,12 @@
 #include "rbfn/solvers/design.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/qr.hpp"
@@ -59,9 +61,12 @@ void for_each_chunk(const Design& design, std::string_view stage,
   // An odd multiple of the cache line keeps the columns out of each other's cache sets.
   const Index stride = (block_count(chunk_rows, 8) | 1) * 8;
   // Several chunks for each lane between two joins, so that the threads seldom wait.
-  const Index block_rows = lanes * chunk_rows * 4;
+  constexpr Index kMostValues = 1 << 22;
+  const Index block_rows =
+      std::min(lanes * chunk_rows * 4, block_count(kMostValues, design.inputs));
   std::vector<Matrix> buffers(lanes);
   Index done = 0;
+  report(stage, 0);
   read_in_blocks(*design.source, block_rows, [&](const RowBlock& block) {
     const Index share = block_count(block.x.rows(), lanes);
     parallel_blocks(block.x.rows(), share, [&](Index begin, Index count) {
@@ -81,7 +86,7 @@ void for_each_chunk(const Design& design, std::string_view stage,
       }
     });
     done += block.x.rows();
-    report(design.progress, stage, static_cast<double>(done) / static_cast<double>(design.rows));
+    report(stage, static_cast<double>(done) / static_cast<double>(design.rows));
   });
 }
 

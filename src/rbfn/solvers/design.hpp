@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include "rbfn/core/matrix.hpp"
-#include "rbfn/core/progress.hpp"
 #include "rbfn/data/row_source.hpp"
 
 namespace rbfn {
@@ -19,7 +19,8 @@ struct Design {
   Index outputs = 0;
   /// Writes the rows of A for these inputs. Several threads call it at once.
   std::function<void(const MatrixView& x, MatrixSpan a)> fill{};
-  Progress progress{};
+  /// The width of the source's rows.
+  Index inputs = 1;
 };
 
 /// The design whose rows are the source's inputs as they are.

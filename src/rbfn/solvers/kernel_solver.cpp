@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/linalg/band_form.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
@@ -38,6 +39,7 @@ KernelSolver::KernelSolver(KernelSystem system, Matrix y)
 
 const Eigensystem& KernelSolver::eigensystem() {
   if (!eigensystem_) {
+    check_eigensystem_size(system_.core_size());
     require_memory(system_.size(), system_.size(), 5, "use fewer centres, or give lambda");
     eigensystem_ = symmetric_eigensystem(system_.build_core(0));
     eigensystem_->values = eigensystem_->values.cwiseMax(0);

@@ -1,11 +1,13 @@
 #include "rbfn/solvers/kernel_system.hpp"
 
+#include <cmath>
 #include <limits>
 #include <utility>
 
-#include "rbfn/core/checks.hpp"
 #include "rbfn/core/large_matrix.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/kernel_sum.hpp"
 #include "rbfn/linalg/cholesky.hpp"
@@ -27,6 +29,7 @@ MatrixSpan KernelSystem::build_core(double shift) {
     require_memory(n, n, 1, "use fewer centres");
     matrix_ = large_matrix(n, n);
   }
+  report("filling the kernel matrix", 0);
   fill_kernel_lower(kernel_, points_, matrix_);
   parallel_blocks(weighted_ ? n : 0, 128, [&](Index first, Index count) {
     for (Index j = first; j < first + count; ++j) {
@@ -37,6 +40,7 @@ MatrixSpan KernelSystem::build_core(double shift) {
   norm_ = symmetric_norm(matrix_);
   qr_.transform_symmetric(matrix_);
   matrix_.diagonal().array() += shift;
+  report("filling the kernel matrix", 1);
   return matrix_.bottomRightCorner(core_size(), core_size());
 }
 
@@ -94,6 +98,8 @@ Vector KernelSystem::inverse_diagonal() const {
   Vector diagonal(size());
   diagonal.head(q) = product(u, transposed(vt.topRows(q))).colwise().squaredNorm();
   parallel_blocks(m, m < 2000 ? 64 : 256, [&](Index first, Index count) {
+    report("leaving each row out",
+           1 - std::pow(1 - static_cast<double>(first) / static_cast<double>(m), 3));
     const auto s = vt.middleRows(q + first, count);
     Matrix columns = inverse_factor_columns(core(), first, count);
     auto norms = diagonal.segment(q + first, count).setZero();
@@ -103,6 +109,7 @@ Vector KernelSystem::inverse_diagonal() const {
     }
     norms += columns.colwise().squaredNorm();
   });
+  report("leaving each row out", 1);
   return diagonal;
 }
 

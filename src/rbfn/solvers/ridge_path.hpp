@@ -28,6 +28,7 @@ class RidgePath {
 
  private:
   RidgeSpectrum spectrum_;
+  Index rows_;
 };
 
 }  // namespace rbfn

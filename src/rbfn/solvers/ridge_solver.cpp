@@ -1,12 +1,16 @@
 #include "rbfn/solvers/ridge_solver.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/linalg/cholesky.hpp"
+#include "rbfn/linalg/eigensystem.hpp"
 #include "rbfn/linalg/products.hpp"
+#include "rbfn/linalg/qr.hpp"
+#include "rbfn/linalg/svd.hpp"
 #include "rbfn/solvers/ridge_errors.hpp"
 
 namespace rbfn {
@@ -70,6 +74,7 @@ const RidgeSpectrum& RidgeSolver::spectrum(double lambda) {
     solve_lower_transposed(penalty_factor_, spectrum_->basis.bottomRows(penalty_factor_.rows()));
   };
   if (!spectrum_ && !is_tiny() && lambda > 0) {
+    check_eigensystem_size(design_.columns);
     spectrum_ = spectrum_of_gram(gram(), design_.columns, design_.free_columns);
     if (spectrum_) {
       const double least = spectrum_->singular_values.minCoeff();
@@ -78,6 +83,7 @@ const RidgeSpectrum& RidgeSolver::spectrum(double lambda) {
     }
   }
   if (!spectrum_ || lambda < spectrum_floor_) {
+    check_svd_size(design_.columns);
     gram_.resize(0, 0);
     spectrum_ = spectrum_of_triangle(design_triangle(design_, penalty_factor_), design_.columns,
                                      design_.free_columns, design_.rows);
@@ -85,6 +91,32 @@ const RidgeSpectrum& RidgeSolver::spectrum(double lambda) {
     unwhiten();
   }
   return *spectrum_;
+}
+
+Matrix RidgeSolver::unwhitened(Matrix weights) const {
+  solve_lower_transposed(penalty_factor_, weights.bottomRows(penalty_factor_.rows()));
+  return weights;
+}
+
+Solution RidgeSolver::complete(Solution solution, Matrix factor, const Extras& extras) const {
+  const Index n = design_.columns;
+  const Index m = penalty_factor_.rows();
+  if (m > 0 && (extras.loo || extras.leverage_factor)) {
+    // One triangle for both steps halves the cost of the leverages.
+    auto corner = factor.bottomLeftCorner(m, n - m);
+    corner = product(penalty_factor_, corner);
+    multiply_lower(penalty_factor_, factor.bottomRightCorner(m, m));
+  }
+  const auto leverages = [&](MatrixSpan a) {
+    whiten_rows(factor, a);
+    return squared_row_norms(a);
+  };
+  measure(design_, extras, leverages, solution);
+  if (extras.leverage_factor) {
+    solution.leverage_factor = Matrix::Identity(n, n);
+    whiten_rows(factor, solution.leverage_factor);
+  }
+  return solution;
 }
 
 std::optional<Solution> RidgeSolver::solve_by_cholesky(double lambda, const Extras& extras) {
@@ -107,10 +139,7 @@ std::optional<Solution> RidgeSolver::solve_by_cholesky(double lambda, const Extr
 
   Matrix plain = gram().bottomLeftCorner(design_.outputs, n).transpose();
   cholesky_solve(factor, plain);
-  const auto unwhitened = [&](Matrix weights) {
-    solve_lower_transposed(penalty_factor_, weights.bottomRows(whitened));
-    return weights;
-  };
+
   if (condition > kMostUnrefined) {
     // The residual comes from the rows, so it has none of the Gram matrix's rounding.
     Matrix step = residual_correlations(design_, unwhitened(plain));
@@ -119,24 +148,27 @@ std::optional<Solution> RidgeSolver::solve_by_cholesky(double lambda, const Extr
     cholesky_solve(factor, step);
     plain += step;
   }
-  Solution solution{lambda, unwhitened(plain), n, std::sqrt(condition)};
+  return complete({lambda, unwhitened(plain), n, std::sqrt(condition)}, std::move(factor), extras);
+}
 
-  if (whitened > 0 && (extras.loo || extras.leverage_factor)) {
-    // One triangle for both steps halves the cost of the leverages.
-    auto corner = factor.bottomLeftCorner(m, n - m);
-    corner = product(penalty_factor_, corner);
-    multiply_lower(penalty_factor_, factor.bottomRightCorner(m, m));
+std::optional<Solution> RidgeSolver::solve_by_qr(double lambda, const Extras& extras) {
+  const Index n = design_.columns;
+  const Index m = n - design_.free_columns;
+  // Below this, lambda is lost in the rounding of the design, and only the SVD's cutoff helps.
+  const double rounding =
+      std::numeric_limits<double>::epsilon() * static_cast<double>(design_.rows + n);
+  if (!(lambda > 1e4 * rounding * rounding * gram().diagonal().head(n).sum())) {
+    return std::nullopt;
   }
-  const auto leverages = [&](MatrixSpan a) {
-    whiten_rows(factor, a);
-    return squared_row_norms(a);
-  };
-  measure(design_, extras, leverages, solution);
-  if (extras.leverage_factor) {
-    solution.leverage_factor = Matrix::Identity(n, n);
-    whiten_rows(factor, solution.leverage_factor);
-  }
-  return solution;
+  Matrix triangle = design_triangle(design_, penalty_factor_);
+  Matrix penalty = Matrix::Zero(m, triangle.cols());
+  penalty.middleCols(n - m, m).diagonal().setConstant(std::sqrt(lambda));
+  absorb_rows(triangle, penalty);
+  Matrix factor = triangle.topLeftCorner(n, n).transpose();
+  Matrix plain = triangle.topRightCorner(n, design_.outputs);
+  solve_lower_transposed(factor, plain);
+  const double condition = std::sqrt(balanced_condition(factor, squared_row_norms(factor)));
+  return complete({lambda, unwhitened(plain), n, condition}, std::move(factor), extras);
 }
 
 Solution RidgeSolver::solve_by_spectrum(double lambda, const Extras& extras) {
@@ -159,6 +191,9 @@ Solution RidgeSolver::solve(double lambda, const Extras& extras) {
   const bool has_exact_spectrum = spectrum_ && gram_.size() == 0;
   if (!has_exact_spectrum && !is_tiny()) {
     if (std::optional<Solution> solution = solve_by_cholesky(lambda, extras)) {
+      return std::move(*solution);
+    }
+    if (std::optional<Solution> solution = solve_by_qr(lambda, extras)) {
       return std::move(*solution);
     }
   }

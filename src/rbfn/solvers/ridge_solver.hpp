@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "rbfn/solvers/design.hpp"
 #include "rbfn/solvers/path_solver.hpp"
@@ -13,7 +14,8 @@ namespace rbfn {
 ///
 /// It takes the fastest route that is accurate for the problem at hand. The Gram matrix serves
 /// where its condition number, lambda included, is under about 1e12, with a step of refinement
-/// above 1e7. Otherwise the rows are read again for a QR by blocks, and the SVD of its triangle.
+/// above 1e7. Otherwise the rows are read again for a QR by blocks. Lambda joins that as further
+/// rows; where it is 0 or lost in rounding, the SVD of the triangle follows.
 class RidgeSolver final : public PathSolver {
  public:
   /// `penalty_factor` is the lower triangular L, or empty for the identity.
@@ -33,7 +35,12 @@ class RidgeSolver final : public PathSolver {
   /// A spectrum that is accurate from this lambda on.
   const RidgeSpectrum& spectrum(double lambda);
   std::optional<Solution> solve_by_cholesky(double lambda, const Extras& extras);
+  std::optional<Solution> solve_by_qr(double lambda, const Extras& extras);
   Solution solve_by_spectrum(double lambda, const Extras& extras);
+  /// From weights for the whitened design to those for the design itself.
+  [[nodiscard]] Matrix unwhitened(Matrix weights) const;
+  /// Adds the extras, from the lower triangular factor of the regularised, whitened Gram matrix.
+  [[nodiscard]] Solution complete(Solution solution, Matrix factor, const Extras& extras) const;
 
   Design design_;
   Matrix penalty_factor_;

@@ -1,11 +1,16 @@
 #include "rbfn/solvers/ridge.hpp"
 
 #include <Eigen/QR>
+#include <array>
+#include <atomic>
+#include <cmath>
 #include <fstream>
 #include <iterator>
 #include <sstream>
+#include <thread>
 
 #include "rbfn/kernels/kernel_matrix.hpp"
+#include "rbfn/linalg/eigensystem.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/solvers/ridge_path.hpp"
 #include "testing/plain_kernels.hpp"
@@ -129,6 +134,38 @@ BOOST_AUTO_TEST_CASE(qr_reaches_the_certified_values,
     // Two orders of the same arithmetic differ by a fraction of a digit.
     BOOST_TEST(digits(least_squares_qr(a, y)) > digits(ridge_by_eigen_qr(a, y, 0)) - 0.5, name);
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_path_scores_only_a_problem_of_its_own_shape) {
+  const RidgePath path(random_matrix(20, 4, 1), random_matrix(20, 1, 2));
+  for (const auto& shape : {std::array<Index, 3>{20, 5, 1}, {20, 4, 2}, {19, 4, 1}}) {
+    BOOST_TEST(refuses(
+        [&] {
+          (void)path.scores(random_matrix(shape[0], shape[1], 1),
+                            random_matrix(shape[0], shape[2], 2), Vector::Ones(1));
+        },
+        {"built from 20 x 4"}));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(sizes_beyond_lapacks_workspace_are_refused_at_once) {
+  BOOST_TEST(
+      refuses([] { RidgePath(Matrix::Ones(1, 24'000), Matrix::Ones(1, 1)); }, {"24000", "32-bit"}));
+  BOOST_TEST(refuses([] { check_eigensystem_size(46'339); }, {"32-bit"}));
+}
+
+BOOST_AUTO_TEST_CASE(more_callers_than_the_blas_has_buffers_get_the_same_answer) {
+  const Matrix a = random_matrix(300, 120, 1);
+  const Matrix y = random_matrix(300, 2, 2);
+  const Matrix expected = ridge(a, y, 0.1);
+  std::atomic<int> wrong = 0;
+  {
+    std::vector<std::jthread> callers(200);
+    for (std::jthread& caller : callers) {
+      caller = std::jthread([&] { wrong += ridge(a, y, 0.1) == expected ? 0 : 1; });
+    }
+  }
+  BOOST_TEST(wrong == 0);
 }
 
 }  // namespace rbfn::testing

@@ -3,13 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <mutex>
 #include <numeric>
 #include <utility>
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
-#include "rbfn/core/parallel.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/models/backpropagation.hpp"
 #include "rbfn/models/training_set.hpp"
@@ -20,6 +22,26 @@ namespace {
 
 /// The first word of a derived seed's place keeps these streams apart.
 enum Stream : std::uint32_t { kSplitStream, kRunStream };
+
+/// Puts the copies of a row in one group, if any row has a copy. In time order, only those that
+/// follow each other.
+void group_copies(const Dataset& data, bool time_order, RowStructure& structure) {
+  Matrix rows(data.x.rows(), data.x.cols() + data.y.cols());
+  rows << data.x, data.y;
+  const std::vector<Index> firsts = first_equal_rows(rows);
+  std::vector<Index> groups = firsts;
+  bool has_copies = false;
+  for (Index row = 1; row < rows.rows(); ++row) {
+    if (time_order) {
+      groups[row] = firsts[row] == firsts[row - 1] ? groups[row - 1] : row;
+    }
+    has_copies = has_copies || groups[row] != row;
+  }
+  if (has_copies) {
+    structure.groups = std::move(groups);
+    structure.group_noun = "distinct rows";
+  }
+}
 
 Index runs_per_job(const FitOptions& options) {
   return options.model == ModelKind::mlp && shares_batches(options.mlp.hidden) ? kMostRunsPerBatch
@@ -48,6 +70,10 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
     structure.class_names = class_names_;
   }
   structure.groups = class_indices(data.groups, distinct_labels(data.groups));
+  if (const SplitOptions& splits = protocol_.splits;
+      structure.groups.empty() && !splits.independent_rows && splits.method != SplitMethod::given) {
+    group_copies(data, splits.time_order, structure);
+  }
   splits_ = make_splits(structure, protocol_.splits, derive_seed(protocol_.seed, {kSplitStream}));
   // A run's record takes about as much as 100 numbers and two confusion matrices.
   require_memory(run_count(), 100 + 2 * classes_.size() * classes_.size(), 1,
@@ -144,7 +170,8 @@ Run RunPlan::run_nested(Index place) const {
   const Split& split = splits_[run.split];
   try {
     const Protocol inner{.splits = {.folds = protocol_.inner_folds.value_or(0),
-                                    .time_order = protocol_.splits.time_order},
+                                    .time_order = protocol_.splits.time_order,
+                                    .independent_rows = protocol_.splits.independent_rows},
                          .seed = run.seed,
                          .metric = metric()};
     const Dataset train = take_rows(data_, split.train());
@@ -224,7 +251,8 @@ Findings RunPlan::run(const Progress& progress) const {
   std::vector<Run> runs(run_count());
   std::mutex mutex;
   double done = 0;
-  parallel_for(job_count(), [&](Index job) {
+  report(progress, "validating", 0);
+  parallel_jobs(job_count(), [&](Index job) {
     std::vector<Run> results = run_job(job);
     const std::vector<Index> numbers = runs_of_job(job);
     for (std::size_t index = 0; index < numbers.size(); ++index) {

@@ -1,5 +1,8 @@
 #include "rbfn/validation/validate.hpp"
 
+#include <array>
+#include <cmath>
+
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/models/fit.hpp"
@@ -97,8 +100,11 @@ BOOST_AUTO_TEST_CASE(groups_stay_together) {
   const Matrix y = column({1, 1, 3, 3, 2, 2});
   const Validation grouped = validate(x, y, gaussian_ridge(), {.splits = {.folds = 3}}, x);
   BOOST_TEST(near(grouped.test(Metric::mse).mean, 1.587208583499242, 1e-9));
-  BOOST_TEST(
-      near(validate(x, y, gaussian_ridge(), kLeaveOneOut).pooled[Metric::mse], 0.0212, 0.003));
+  Protocol protocol = kLeaveOneOut;
+  BOOST_TEST(near(validate(x, y, gaussian_ridge(), protocol).pooled[Metric::mse], 1.587208583499242,
+                  1e-9));
+  protocol.splits.independent_rows = true;
+  BOOST_TEST(near(validate(x, y, gaussian_ridge(), protocol).pooled[Metric::mse], 0.0212, 0.003));
 }
 
 BOOST_AUTO_TEST_CASE(r_squared_of_single_rows_is_pooled_not_averaged) {

@@ -40,7 +40,7 @@ Index time_prediction(benchmark::State& state, const Points& points) {
   Matrix out(points.x.rows(), 1);
   measure(state, [&] {
     parallel_blocks(out.rows(), sum.block_rows(), [&](Index first, Index size) {
-      sum.evaluate(points.x.middleRows(first, size), out.middleRows(first, size));
+      sum.add_to(points.x.middleRows(first, size), out.middleRows(first, size).setZero());
     });
     return out.data();
   });

@@ -4,12 +4,26 @@ set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/rbfn")
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(rbfnConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 
-install(TARGETS rbfn EXPORT rbfnTargets)
+install(TARGETS rbfn rbfn_numerics EXPORT rbfnTargets)
 install(EXPORT rbfnTargets NAMESPACE rbfn:: DESTINATION "${config_dir}")
 install(FILES cmake/rbfnConfig.cmake cmake/FindRbfnBlas.cmake "${PROJECT_BINARY_DIR}/rbfnConfigVersion.cmake"
   DESTINATION "${config_dir}")
-install(DIRECTORY src/rbfn TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp"
-  PATTERN json_text.hpp EXCLUDE PATTERN fixtures EXCLUDE)
+
+# The public headers. All others are in rbfn::internal.
+foreach(header rbfn
+    core/error core/matrix core/names core/parallel core/progress core/random
+    data/dataset data/generators data/metrics data/row_source data/scaling data/schema data/splits data/table
+    kernels/input_map kernels/kernel kernels/polynomial_tail
+    solvers/path_scores solvers/ridge solvers/ridge_path centers/kmeans
+    network/encoding network/link network/network network/parameters perceptron/perceptron selection/settings
+    models/fit models/model models/options models/summary
+    validation/estimate validation/grid validation/run_plan validation/scores validation/validate
+    validation/validation
+    tables/table_file tables/table_options io/file_rows io/model_file io/read_table)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES "src/rbfn/${header}.hpp" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/rbfn/${folder}")
+endforeach()
+
 if(TARGET rbfn_cli)
   # Libraries outside the system's folders, such as conda's, stay within the command's reach.
   set_target_properties(rbfn_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

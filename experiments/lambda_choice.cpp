@@ -7,7 +7,7 @@
 #include "rbfn/core/names.hpp"
 #include "reference/lambda_rules.hpp"
 #include "reference/result_file.hpp"
-#include "reference/statistics.hpp"
+#include "rbfn/data/quantile.hpp"
 
 using namespace rbfn;
 using namespace rbfn::reference;

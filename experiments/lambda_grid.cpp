@@ -6,7 +6,7 @@
 
 #include "driver/driver.hpp"
 #include "reference/result_file.hpp"
-#include "reference/statistics.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "reference/sweep.hpp"
 
 using namespace rbfn;

@@ -15,7 +15,7 @@
 #include "reference/lambda_rules.hpp"
 #include "reference/problem.hpp"
 #include "reference/result_file.hpp"
-#include "reference/statistics.hpp"
+#include "rbfn/data/quantile.hpp"
 
 using namespace rbfn;
 using namespace rbfn::reference;

@@ -22,6 +22,5 @@ function(add_fuzzer name)
   target_link_libraries(${name} PRIVATE rbfn::rbfn nlohmann_json::nlohmann_json)
 endfunction()
 
-add_fuzzer(table_fuzzer io/cell* io/column_* io/csv_text io/file_rows io/label_book io/record_reader
-  io/table_* io/text_input data/dataset data/identifiers data/schema data/table data/text)
-add_fuzzer(model_fuzzer io/model_* data/text models/model models/network models/perceptron)
+add_fuzzer(table_fuzzer tables/* io/file_rows io/read_table)
+add_fuzzer(model_fuzzer io/model_file io/document tables/text models/model network/* perceptron/perceptron)

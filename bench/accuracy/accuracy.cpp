@@ -10,7 +10,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/io/read_table.hpp"
 #include "rbfn/io/terminal_progress.hpp"

@@ -15,7 +15,7 @@
 #include "rbfn/kernels/tile_simd.hpp"
 #include "rbfn/linalg/lapack.hpp"
 #include "reference/result_file.hpp"
-#include "reference/statistics.hpp"
+#include "rbfn/data/quantile.hpp"
 
 namespace rbfn::bench {
 namespace {
@@ -45,7 +45,7 @@ class RowReporter : public benchmark::ConsoleReporter {
     std::ranges::transform(runs, seconds.begin(), [](const Run& run) {
       return run.real_accumulated_time / static_cast<double>(run.iterations);
     });
-    const double median = reference::quantile(seconds, 0.5);
+    const double median = quantile(seconds, 0.5);
     const auto [least, most] = std::ranges::minmax(seconds);
 
     std::string cells = runs.front().run_name.function_name;

@@ -7,7 +7,7 @@
 #include <iostream>
 
 #include "rbfn/core/large_matrix.hpp"
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/tile_simd.hpp"

@@ -90,7 +90,7 @@ void adapt(const Task& task) {
   };
   task.serve_model(train, predict, [&] {
     if (task.has_kmeans()) {
-      task.keep("centers", to_values(model->network().parameters().centers));
+      task.keep("centers", to_values(model->network().parameters().expansions[0].terms[0].centers));
     }
     return to_values(predicted);
   });

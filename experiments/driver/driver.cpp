@@ -10,7 +10,7 @@
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/data/text.hpp"
+#include "rbfn/tables/text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/io/terminal_progress.hpp"
 

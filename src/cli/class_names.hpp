@@ -1,11 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "rbfn/data/schema.hpp"
-#include "rbfn/io/csv_text.hpp"
 #include "rbfn/models/model.hpp"
+#include "rbfn/tables/csv_text.hpp"
 
 namespace rbfn::cli {
 

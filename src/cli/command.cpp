@@ -9,8 +9,8 @@
 #include <cstdio>
 
 #include "plot/gnuplot.hpp"
-#include "rbfn/data/text.hpp"
 #include "rbfn/io/output_file.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {

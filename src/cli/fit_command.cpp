@@ -12,12 +12,12 @@
 #include "cli/fit_report.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
-#include "rbfn/data/text.hpp"
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/output_file.hpp"
-#include "rbfn/io/table_checks.hpp"
 #include "rbfn/io/terminal_progress.hpp"
+#include "rbfn/tables/table_checks.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -61,8 +61,10 @@ Model without_factor(const Model& model) {
     return model;
   }
   NetworkParameters parameters = network->parameters();
-  if (parameters.deviation && parameters.deviation->factor.size() > 0) {
-    parameters.deviation.reset();
+  for (Expansion& expansion : parameters.expansions) {
+    if (expansion.deviation && expansion.deviation->factor.size() > 0) {
+      expansion.deviation.reset();
+    }
   }
   return Model(Network(std::move(parameters)), model.classes());
 }
@@ -73,20 +75,21 @@ class FitCommand final : public Command {
     Settings model = settings_of(options_, task_);
     model.push_back(setting("centers-file", "FILE", "Centres of your own, in the inputs' columns",
                             centers_file_));
-    return {.name = "fit",
-            .summary = "Fit a model to a table and say how good it is",
-            .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
-            .options = {{"Output",
-                         {setting("output", "FILE", "Save the model as JSON", output_),
-                          setting("json", "", "Print the summary as JSON", json_),
-                          setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
-                          setting("plot-lambda", "FILE", "Draw the error against lambda",
-                                  lambda_plot_)}},
-                        {"Columns, by name or by position from 1", settings_of(choice_)},
-                        {"Model; what is not given is chosen from the data", model},
-                        {"Reading the table; what is not given is found from the file",
-                         settings_of(table_options_)}},
-            .examples = R"(  rbfn fit data.csv -o model.json
+    return {
+        .name = "fit",
+        .summary = "Fit a model to a table and say how good it is",
+        .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
+        .options = {{"Output",
+                     {setting("output", "FILE", "Save the model: .json, or binary .cbor", output_),
+                      setting("json", "", "Print the summary as JSON", json_),
+                      setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
+                      setting("plot-lambda", "FILE", "Draw the error against lambda",
+                              lambda_plot_)}},
+                    {"Columns, by name or by position from 1", settings_of(choice_)},
+                    {"Model; what is not given is chosen from the data", model},
+                    {"Reading the table; what is not given is found from the file",
+                     settings_of(table_options_)}},
+        .examples = R"(  rbfn fit data.csv -o model.json
   rbfn fit data.csv -o model.json --target yield --ignore batch --plot fit.svg
   rbfn fit points.csv -o surface.json --kernel thin_plate_spline --centers all --lambda 0
   rbfn fit large.csv -o model.json --centers 500)"};
@@ -142,7 +145,7 @@ class FitCommand final : public Command {
       throw OptionError("--plot-lambda needs an RBF network; a perceptron has no lambda");
     }
     check_outputs({data_, centers_file_}, output_, {plot_, lambda_plot_});
-    require_format(output_, {"json"});
+    require_format(output_, {"json", "cbor"});
   }
 
   [[nodiscard]] Matrix read_centers(const Schema& schema) const {
@@ -159,8 +162,10 @@ class FitCommand final : public Command {
     FitOptions options = options_;
     options.task = task_for(schema, task_);
     options.path = !lambda_plot_.empty();
-    options.keep_deviation = options.keep_deviation || (!plot_.empty() && schema.width() == 1 &&
-                                                        options.model == ModelKind::rbf);
+    options.keep_deviation = options.keep_deviation ||
+                             (!plot_.empty() && schema.width() == 1 &&
+                              options.model == ModelKind::rbf && options.task == Task::regression &&
+                              is_positive_definite(options.kernel.value_or(Kernel::gaussian)));
     if (!centers_file_.empty()) {
       options.centers = Centers::at(read_centers(schema));
     }

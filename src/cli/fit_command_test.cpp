@@ -1,5 +1,4 @@
 #include "cli/workspace_test.hpp"
-#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {

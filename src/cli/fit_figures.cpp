@@ -6,8 +6,8 @@
 #include "cli/class_names.hpp"
 #include "plot/figures.hpp"
 #include "rbfn/core/error.hpp"
-#include "rbfn/data/text.hpp"
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -39,8 +39,7 @@ plot::Figure curve_figure(const Schema& schema, const Model& model, const Datase
   const Variable& input = schema.inputs.front();
   const Vector x = steps_across(input, kPoints);
   const Vector y = model.predict(x).col(0);
-  const auto* const network = std::get_if<Network>(&model.function());
-  const bool has_band = network != nullptr && network->parameters().deviation;
+  const bool has_band = model.has_deviation();
   const Vector half =
       has_band ? Vector(kDeviationsFor95 * model.deviation(x).col(0)) : Vector::Zero(kPoints);
   const bool is_date = input.type == ColumnType::date;
@@ -67,7 +66,8 @@ plot::Figure surface_figure(const Schema& schema, const Model& model, const Data
       steps_across(schema.inputs[1], kSide).transpose().replicate(kSide, 1).reshaped());
   // Too many points would hide the map.
   const Matrix points = side_by_side(rows.x, rows.y.col(0))(
-      Eigen::seq(0, Eigen::indexing::last, 1 + (rows.x.rows() - 1) / kMostPoints), Eigen::indexing::all);
+      Eigen::seq(0, Eigen::indexing::last, 1 + (rows.x.rows() - 1) / kMostPoints),
+      Eigen::indexing::all);
   return {.script = "fitted_surface",
           .tables = {{"data", table_text({"x", "y", "z"}, points)},
                      {"data2",

@@ -2,7 +2,8 @@
 
 #include "plot/gnuplot.hpp"
 #include "rbfn/data/dataset.hpp"
-#include "rbfn/models/fit.hpp"
+#include "rbfn/models/model.hpp"
+#include "rbfn/models/summary.hpp"
 
 namespace rbfn::cli {
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/class_names.hpp"
+#include "rbfn/core/names.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
 
@@ -19,12 +20,12 @@ Json names_json(const std::vector<Variable>& variables) {
 }
 
 void describe_function(Json& report, const Network& function) {
-  const NetworkParameters& network = function.parameters();
+  const Expansion& first = function.parameters().expansions.front();
   report["model"] = "rbf";
-  report["kernel"] = name_of(network.kernel);
-  report["centers"] = network.centers.rows();
-  report["degree"] = network.tail.degree;
-  report["has_deviation"] = network.deviation.has_value();
+  report["kernel"] = name_of(first.terms.front().kernel);
+  report["centers"] = first.terms.front().centers.rows();
+  report["degree"] = first.tail.degree;
+  report["has_deviation"] = function.has_deviation();
 }
 
 void describe_function(Json& report, const Perceptron& function) {
@@ -74,6 +75,10 @@ void describe_solution(Json& report, const FitSummary& summary) {
   report["condition"] = summary.condition;
   report["degrees_of_freedom"] = json_or_null(summary.degrees_of_freedom);
   report["gcv"] = json_or_null(summary.gcv);
+  report["choices"] = Json::array();
+  for (const auto& [what, why] : summary.decisions) {
+    report["choices"].push_back({{"what", what}, {"why", why}});
+  }
 }
 
 }  // namespace

@@ -2,13 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "rbfn/core/error.hpp"
-#include "rbfn/data/text.hpp"
-#include "rbfn/io/cell.hpp"
-#include "rbfn/io/csv_text.hpp"
 #include "rbfn/io/setting.hpp"
+#include "rbfn/tables/cell.hpp"
+#include "rbfn/tables/csv_text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -28,12 +29,6 @@ double grid_value(ColumnType type, std::string_view text) {
 }
 
 }  // namespace
-
-double Grid::Axis::at(Index step) const {
-  // Weighted ends give 0.3 where from + 3 * 0.1 would give 0.30000000000000004.
-  const auto last = static_cast<double>(count - 1);
-  return step == 0 ? from : step == count - 1 ? to : (from * (last - step) + to * step) / last;
-}
 
 Grid::Grid(const Schema& schema, const std::vector<std::string>& axes)
     : table_{.source = "the model", .rows = 1},
@@ -77,7 +72,7 @@ void Grid::set_axis(std::string_view name, std::string_view values) {
 
 void Grid::complete_axes(Index default_count) {
   for (const Variable& input : inputs_.schema.inputs) {
-    Axis& axis = axes_[input.column];
+    Range& axis = axes_[input.column];
     if (const Index labels = std::ssize(table_.columns[input.column].labels); labels > 0) {
       axis = {0, static_cast<double>(labels - 1), labels};
     } else if (axis.count == 0) {

@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "rbfn/data/range.hpp"
 #include "rbfn/data/schema.hpp"
 
 namespace rbfn::cli {
@@ -21,22 +23,14 @@ class Grid {
   void read(const std::function<void(const Cells&)>& visit) const;
 
  private:
-  struct Axis {
-    double from = 0;
-    double to = 0;
-    /// 0 until it is set.
-    Index count = 0;
-
-    [[nodiscard]] double at(Index step) const;
-  };
-
   void set_axis(std::string_view name, std::string_view values);
   void complete_axes(Index default_count);
   void append_row(Cells& cells) const;
 
   Table table_;
   Selection inputs_;
-  std::vector<Axis> axes_;
+  /// Empty until they are set.
+  std::vector<Range> axes_;
 };
 
 }  // namespace rbfn::cli

@@ -2,17 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
+#include <memory>
 
 #include "cli/command.hpp"
 #include "cli/fit_report.hpp"
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/data/identifiers.hpp"
-#include "rbfn/data/text.hpp"
-#include "rbfn/io/cell.hpp"
+#include "rbfn/io/document.hpp"
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/terminal_progress.hpp"
-#include "rbfn/io/text_input.hpp"
+#include "rbfn/tables/cell.hpp"
+#include "rbfn/tables/identifiers.hpp"
+#include "rbfn/tables/text.hpp"
+#include "rbfn/tables/text_input.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -131,7 +134,8 @@ class InspectCommand final : public Command {
     auto input = std::make_unique<TextInput>(file_, table_options_.encoding);
     std::string start;
     input->append_to(start, 0, kPeek);
-    if (starts_as_json(start) || file_.extension() == ".json") {
+    if (starts_as_json(start) || file_.extension() == ".json" ||
+        (starts_as_cbor(start) && start.find("rbfn-model") != std::string::npos)) {
       inspect_model(load_model(*input));
     } else {
       table_options_.progress = terminal_progress();

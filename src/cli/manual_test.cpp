@@ -1,7 +1,10 @@
 // Runs the manual's examples. An `sh` block and a `toml` study must succeed, and a `text` block is
 // the output of the block before it. scripts/check_package.sh builds the C++ example.
 
+#include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <sstream>
 
 #include "cli/workspace_test.hpp"
 

@@ -9,10 +9,10 @@
 #include "cli/grid.hpp"
 #include "cli/prediction_table.hpp"
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/data/text.hpp"
 #include "rbfn/io/file_rows.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/terminal_progress.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/metrics.hpp"
-#include "rbfn/data/text.hpp"
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 
@@ -22,7 +22,7 @@ PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns colu
                               : "--probabilities needs a classifier; a regression model has "
                                 "--deviation");
   }
-  if (columns.deviation && !saved.model.network().parameters().deviation) {
+  if (columns.deviation && !saved.model.network().has_deviation()) {
     throw DataError(
         "this model has no deviations; fit it with a positive definite kernel such as gaussian "
         "and, if it has fewer centres than rows, with --keep-deviation");
@@ -51,7 +51,7 @@ PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns colu
   }
   if (columns.deviation) {
     // The first deviation factors a matrix, which should have all of the threads.
-    static_cast<void>(saved.model.deviation(saved.model.network().parameters().centers.topRows(1)));
+    static_cast<void>(saved.model.deviation(Matrix(0, saved.model.inputs())));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "cli/fit_report.hpp"
-#include "rbfn/data/text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -30,6 +30,14 @@ class ReportWriter {
       line("RMSE", errors(target));
     }
     line("Importance", importance());
+    for (bool first = true; const Json& choice : list("choices")) {
+      const auto part = [&](const char* key) {
+        return choice.contains(key) && choice[key].is_string()
+                   ? without_controls(choice[key].get<std::string>())
+                   : "";
+      };
+      line(std::exchange(first, false) ? "Chosen" : "", part("what") + ": " + part("why"));
+    }
     return text_;
   }
 

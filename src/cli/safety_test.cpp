@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/workspace_test.hpp"
-#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "rbfn/data/text.hpp"
 #include "rbfn/io/json_text.hpp"
+#include "rbfn/tables/text.hpp"
 #include "study/cases.hpp"
 
 namespace rbfn::cli {

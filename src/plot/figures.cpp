@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "rbfn/data/text.hpp"
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::plot {
 

@@ -15,8 +15,8 @@
 #include "plot/scripts.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/held_signals.hpp"
-#include "rbfn/data/text.hpp"
 #include "rbfn/io/output_file.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::plot {
 namespace {

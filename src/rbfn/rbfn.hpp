@@ -2,6 +2,7 @@
 
 #include "rbfn/centers/kmeans.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/names.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/data/generators.hpp"

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/data/range.hpp"
 
 namespace rbfn::reference {
 namespace {
@@ -30,29 +31,10 @@ std::vector<Number> split_numbers(std::string_view text, char separator) {
   }
 }
 
-/// 3 * 0.025 becomes 0.075, as it would be typed.
-double as_typed(double value) {
-  return split_numbers<double>(fmt::format("{:.14g}", value), ',')[0];
-}
-
-Vector linear_grid(double first, double step, double last) {
-  const double count = std::floor((last - first) / step + 1e-9) + 1;
-  if (!(count >= 1 && count <= kMostValues)) {
-    return {};
-  }
-  return Vector::NullaryExpr(static_cast<Index>(count), [&](Index i) {
-    return as_typed(first + static_cast<double>(i) * step);
-  });
-}
-
-Vector log_grid(double first, double last, double count) {
-  if (!(first > 0 && last > first && count >= 2 && count <= kMostValues) ||
-      count != std::floor(count)) {
-    return {};
-  }
-  const double step = (std::log10(last) - std::log10(first)) / (count - 1);
-  return Vector::NullaryExpr(static_cast<Index>(count), [&](Index i) {
-    return as_typed(std::pow(10.0, std::log10(first) + static_cast<double>(i) * step));
+/// With 14 digits, so that 3 * 0.025 becomes 0.075, as it would be typed.
+Vector as_typed(const Range& range) {
+  return Vector::NullaryExpr(range.count, [&](Index i) {
+    return split_numbers<double>(fmt::format("{:.14g}", range.at(i)), ',')[0];
   });
 }
 
@@ -73,7 +55,8 @@ Vector parse_grid(std::string_view option, std::string_view text) {
   if (!range) {
     values = Eigen::Map<const Vector>(parts.data(), std::ssize(parts));
   } else if (parts.size() == 3) {
-    values = (logarithmic ? log_grid : linear_grid)(parts[0], parts[1], parts[2]);
+    values = as_typed(logarithmic ? Range::by_ratio(parts[0], parts[1], parts[2], kMostValues)
+                                  : Range::by_step(parts[0], parts[2], parts[1], kMostValues));
   }
   if (values.size() == 0) {
     throw OptionError(fmt::format(

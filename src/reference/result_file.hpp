@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
 
 namespace rbfn::reference {

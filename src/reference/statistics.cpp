@@ -5,14 +5,6 @@
 
 namespace rbfn::reference {
 
-double quantile(std::vector<double> values, double share) {
-  std::sort(values.begin(), values.end());
-  const double place = share * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
-                   place - static_cast<double>(below));
-}
-
 ShareInterval wilson_interval(Index successes, Index trials) {
   constexpr double kZ = 1.959963984540054;
   const auto n = static_cast<double>(trials);

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <vector>
-
 #include "rbfn/core/matrix.hpp"
 
 namespace rbfn::reference {
-
-/// Linear between the order statistics, as NumPy's default is.
-[[nodiscard]] double quantile(std::vector<double> values, double share);
 
 struct ShareInterval {
   double low = 0;

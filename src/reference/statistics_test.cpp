@@ -1,14 +1,18 @@
 #include "reference/statistics.hpp"
 
+#include <array>
+#include <cmath>
+
+#include "rbfn/data/quantile.hpp"
 #include "testing/support.hpp"
 
 using namespace rbfn::reference;
 using namespace rbfn::testing;
 
 BOOST_AUTO_TEST_CASE(quantiles_interpolate_between_order_statistics) {
-  BOOST_TEST(quantile({4, 1, 3, 2}, 0.5) == 2.5);
-  BOOST_TEST(quantile({4, 1, 3, 2}, 0.25) == 1.75);
-  BOOST_TEST(quantile({4, 1, 3, 2}, 1) == 4);
+  BOOST_TEST(quantile(std::array{4, 1, 3, 2}, 0.5) == 2.5);
+  BOOST_TEST(quantile(std::array{4, 1, 3, 2}, 0.25) == 1.75);
+  BOOST_TEST(quantile(std::array{4, 1, 3, 2}, 1) == 4);
 }
 
 BOOST_AUTO_TEST_CASE(wilson_limits_solve_the_score_equation) {

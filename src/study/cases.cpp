@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "rbfn/data/text.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::study {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "rbfn/io/csv_text.hpp"
+#include "rbfn/tables/csv_text.hpp"
 #include "study/searches.hpp"
 
 namespace rbfn::study {

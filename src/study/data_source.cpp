@@ -8,7 +8,7 @@
 #include "rbfn/core/memory.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/read_table.hpp"
-#include "rbfn/io/table_checks.hpp"
+#include "rbfn/tables/table_checks.hpp"
 #include "reference/problem.hpp"
 
 namespace rbfn::study {
@@ -84,20 +84,17 @@ LoadedData load_generated(Generator generator, const DataSource& source) {
   LoadedData loaded{.data = {sample.x.topRows(rows), sample.y.topRows(rows)},
                     .table_rows = rows,
                     .fresh = {sample.x.bottomRows(fresh), sample.y.bottomRows(fresh)}};
-  Schema& schema = loaded.selection.schema;
-  const auto variable = [&](std::string name, const VectorView& values) {
-    return Variable{.name = std::move(name),
-                    .column = schema.table_columns++,
-                    .least = values.minCoeff(),
-                    .greatest = values.maxCoeff()};
-  };
+  Schema& schema = loaded.selection.schema = numbered_schema(inputs, 1);
+  schema.has_header = true;
   for (Index row = 0; row < rows; ++row) {
     loaded.data.rows.push_back(row);
   }
-  for (Index input = 0; input < inputs; ++input) {
-    schema.inputs.push_back(variable(fmt::format("x{}", input + 1), loaded.data.x.col(input)));
+  for (Index column = 0; column <= inputs; ++column) {
+    Variable& variable = column < inputs ? schema.inputs[column] : schema.targets[0];
+    const auto values = column < inputs ? loaded.data.x.col(column) : loaded.data.y.col(0);
+    variable.least = values.minCoeff();
+    variable.greatest = values.maxCoeff();
   }
-  schema.targets.push_back(variable("y", loaded.data.y.col(0)));
   if (generator == Generator::two_classes) {
     loaded.task = source.task.value_or(Task::classification);
     loaded.limits = two_class_limits(source.spread.value_or(kDefaultSpread));

@@ -9,8 +9,8 @@
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/io/setting.hpp"
-#include "rbfn/io/table_options.hpp"
-#include "rbfn/models/options.hpp"
+#include "rbfn/selection/settings.hpp"
+#include "rbfn/tables/table_options.hpp"
 
 namespace rbfn::study {
 

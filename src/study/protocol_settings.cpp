@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "rbfn/io/split_file.hpp"
+#include "rbfn/tables/split_file.hpp"
 
 namespace rbfn::study {
 namespace {

@@ -8,8 +8,9 @@
 #include <cmath>
 #include <set>
 
+#include "rbfn/data/range.hpp"
 #include "rbfn/io/option_tables.hpp"
-#include "rbfn/io/read_text.hpp"
+#include "rbfn/tables/read_text.hpp"
 
 namespace rbfn::study {
 namespace {
@@ -117,11 +118,10 @@ Axis expand_range(std::string_view key, const toml::table& range) {
   };
   const double from = number("from", NAN);
   const double to = number("to", NAN);
-  const double step = number("step", 1);
-  const bool ratios = range.contains("count");
-  const double count = number("count", std::floor((to - from) / step + 1e-9) + 1);
-  if (!(from <= to && step > 0 && count <= kMostPoints && count == std::floor(count)) ||
-      (ratios && (from <= 0 || count < 2 || range.contains("step")))) {
+  const Range values = range.contains("count")
+                           ? Range::by_ratio(from, to, number("count", NAN), kMostPoints)
+                           : Range::by_step(from, to, number("step", 1), kMostPoints);
+  if (values.count == 0 || (values.in_ratios && range.contains("step"))) {
     refuse(
         range.source().begin,
         fmt::format("the range of {} needs from <= to, and either step > 0 or, for equal ratios, "
@@ -129,11 +129,10 @@ Axis expand_range(std::string_view key, const toml::table& range) {
                     key, kMostPoints));
   }
   Axis axis;
-  for (int place = 0; place < static_cast<int>(count); ++place) {
-    const double value =
-        ratios ? from * std::pow(to / from, place / (count - 1)) : from + place * step;
-    axis.push_back(
-        {underscored(std::string(key)), {fmt::format("{:.12g}", value)}, range.source().begin});
+  for (Index step = 0; step < values.count; ++step) {
+    axis.push_back({underscored(std::string(key)),
+                    {fmt::format("{:.12g}", values.at(step))},
+                    range.source().begin});
   }
   return axis;
 }

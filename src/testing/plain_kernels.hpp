@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -18,6 +19,8 @@ inline std::vector<Kernel> all_kernels() {
   }
   return kernels;
 }
+
+inline Kernel kernel_for(std::uint32_t seed) { return all_kernels()[seed % all_kernels().size()]; }
 
 inline double plain_kernel(Kernel kernel, double s) {
   switch (kernel) {
@@ -43,6 +46,10 @@ inline double plain_kernel(Kernel kernel, double s) {
       return std::pow(s, 3);
     case Kernel::quintic:
       return -std::pow(s, 5);
+    case Kernel::wendland_c2:
+      return s < 1 ? std::pow(1 - s, 4) * (4 * s + 1) : 0;
+    case Kernel::wendland_c4:
+      return s < 1 ? std::pow(1 - s, 6) * (35 * s * s + 18 * s + 3) / 3 : 0;
   }
   return NAN;
 }

@@ -2,7 +2,9 @@
 
 #include <hwy/targets.h>
 #include <rapidcheck.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -104,6 +106,12 @@ std::filesystem::path TempDir::write(const std::string& name, std::string_view b
 std::string read_bytes(const std::filesystem::path& file) {
   std::ifstream stream(file, std::ios::binary);
   return {std::istreambuf_iterator<char>(stream), std::istreambuf_iterator<char>()};
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1000;
 }
 
 }  // namespace rbfn::testing

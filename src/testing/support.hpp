@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "rbfn/core/matrix.hpp"
+#include "rbfn/models/model.hpp"
 
 namespace rbfn::testing {
 
@@ -56,5 +57,16 @@ class TempDir {
 };
 
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& file);
+
+/// The first expansion of a network, and its first term.
+[[nodiscard]] inline const Expansion& expansion_of(const Model& model) {
+  return model.network().parameters().expansions.front();
+}
+[[nodiscard]] inline const Term& term_of(const Model& model) {
+  return expansion_of(model).terms.front();
+}
+
+/// The greatest resident size that this process has had.
+[[nodiscard]] double peak_megabytes();
 
 }  // namespace rbfn::testing

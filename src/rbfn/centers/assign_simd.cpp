@@ -13,7 +13,7 @@
 #include "rbfn/kernels/distances-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace rbfn::HWY_NAMESPACE {
+namespace rbfn::internal::HWY_NAMESPACE {
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
 /// Covers the rounding of bounds that are kept in single precision.
@@ -124,11 +124,11 @@ double limited_sum(double* values, const double* limits, std::ptrdiff_t count) {
   return sum_of(sums);
 }
 
-}  // namespace rbfn::HWY_NAMESPACE
+}  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace rbfn {
+namespace rbfn::internal {
 
 HWY_EXPORT(reassign_points);
 HWY_EXPORT(limited_sum);
@@ -142,5 +142,5 @@ double simd::limit_and_sum(double* values, const double* limits, std::ptrdiff_t 
   return HWY_DYNAMIC_DISPATCH(limited_sum)(values, limits, count);
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal
 #endif

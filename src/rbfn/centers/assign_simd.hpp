@@ -2,9 +2,11 @@
 
 #include <cstddef>
 
+#include "rbfn/core/internal.hpp"
+
 // The SIMD loops behind k-means, chosen for the CPU at run time.
 
-namespace rbfn::simd {
+namespace rbfn::internal::simd {
 
 /// What a pass of Lloyd's algorithm knows of the means. They are cut into groups, and a point looks
 /// into a group only if the triangle inequality cannot rule the whole group out, which after the
@@ -36,4 +38,4 @@ void reassign(const Means& means, const double* points, std::ptrdiff_t count,
 /// values = min(values, limits), and returns their sum. `count` is a multiple of the panel width.
 [[nodiscard]] double limit_and_sum(double* values, const double* limits, std::ptrdiff_t count);
 
-}  // namespace rbfn::simd
+}  // namespace rbfn::internal::simd

@@ -1,12 +1,13 @@
 #include "rbfn/centers/forward_selection.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/qr.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Takes `direction` (of length 1, or empty) out of the candidates, and returns by how much each
@@ -98,4 +99,4 @@ ForwardSelection forward_selection(Matrix candidates, const MatrixView& fixed, M
   return selection;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

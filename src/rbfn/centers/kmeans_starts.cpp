@@ -11,7 +11,7 @@
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/kernels/kernel_tiles.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 constexpr Index kMostDraws = 16;
@@ -124,4 +124,4 @@ Matrix kmeans_starts(const MatrixView& points, const VectorView& weights, Index 
   return starts;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/core/random.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// k-means++ starts (Arthur and Vassilvitskii 2007), a column each, for points given a row each.
 /// Weights, if any, multiply each point's chances and its squared distance.
@@ -17,4 +18,4 @@ namespace rbfn {
 /// Throws the DataError for more centres than distinct points.
 void require_distinct_points(Index centers, Index distinct);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

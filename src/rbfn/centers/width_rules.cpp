@@ -1,11 +1,12 @@
 #include "rbfn/centers/width_rules.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "rbfn/kernels/kernel_tiles.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Calls visit(centre, squared distances to a run of the centres).
@@ -36,4 +37,4 @@ double nearest_neighbor_sigma(const MatrixView& centers) {
   return nearest.allFinite() ? std::sqrt(nearest.mean()) : 0;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -6,8 +6,9 @@
 #include <cmath>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/parallel.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 void require_positive(std::string_view name, double value) {
   if (!std::isfinite(value) || value <= 0) {
     throw OptionError(OptionName{std::string(name)},
@@ -44,4 +45,34 @@ void require_finite(std::string_view name, const MatrixView& values, Index rows_
   }
 }
 
-}  // namespace rbfn
+Matrix evaluate_in_blocks(
+    const MatrixView& x, Index inputs, Index columns, Index block,
+    const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill) {
+  if (x.cols() != inputs) {
+    throw DataError(
+        fmt::format("x has {} columns, and the model takes {} inputs; give a row for each point, "
+                    "with the columns that the model was fitted to",
+                    x.cols(), inputs));
+  }
+  Matrix out(x.rows(), columns);
+  parallel_blocks(x.rows(), block, [&](Index first, Index size) {
+    auto part = out.middleRows(first, size).setZero();
+    require_finite("x", x.middleRows(first, size), first);
+    fill(x.middleRows(first, size), part);
+    if (const auto overflow = first_not_finite(part)) {
+      throw NumericalError(
+          RowList{{first + overflow->first}},
+          " of x is so far from the training rows that its result overflows; check its values");
+    }
+  });
+  return out;
+}
+
+void require_output(Index output, Index outputs) {
+  if (output < 0 || output >= outputs) {
+    throw OptionError(
+        fmt::format("output = {}; the model has outputs 0 to {}", output, outputs - 1));
+  }
+}
+
+}  // namespace rbfn::internal

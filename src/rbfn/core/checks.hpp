@@ -1,12 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Throws OptionError unless the value is finite and > 0.
 void require_positive(std::string_view name, double value);
@@ -21,4 +23,13 @@ void require_non_negative(std::string_view name, double value);
 /// `rows_before` is the number of rows that came before this block.
 void require_finite(std::string_view name, const MatrixView& values, Index rows_before = 0);
 
-}  // namespace rbfn
+/// The result for rows of x, filled block by block in parallel. Throws unless x has `inputs`
+/// columns, and it and the result are finite.
+[[nodiscard]] Matrix evaluate_in_blocks(
+    const MatrixView& x, Index inputs, Index columns, Index block,
+    const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill);
+
+/// Throws OptionError unless the output is one of 0 ... outputs - 1.
+void require_output(Index output, Index outputs);
+
+}  // namespace rbfn::internal

@@ -2,7 +2,9 @@
 
 #include <csignal>
 
-namespace rbfn {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal {
 
 /// Until the end of the scope, the signals that would end the program wait, so that a temporary
 /// file can be removed first. A thread that starts within the scope never receives them.
@@ -24,4 +26,4 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

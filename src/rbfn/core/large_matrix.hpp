@@ -4,9 +4,10 @@
 
 #include <cstdint>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// An uninitialised matrix on huge pages, where the system has them. With small pages, first
 /// touching a kernel matrix costs several times as much as computing it.
@@ -24,4 +25,4 @@ template <class Dense = Matrix>
   return matrix;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <thread>
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 constexpr double kNoLimit = std::numeric_limits<double>::infinity();
@@ -103,4 +103,4 @@ double available_memory() {
                             resource_limit(RLIMIT_DATA) - used[5]}));
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

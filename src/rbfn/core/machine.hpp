@@ -4,7 +4,9 @@
 #include <limits>
 #include <optional>
 
-namespace rbfn {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal {
 
 /// What a batch system or a container allows this process. Infinite where it sets no limit.
 struct CgroupLimits {
@@ -29,4 +31,4 @@ struct CgroupLimits {
 /// OpenBLAS maps this much for each call that runs at the same time, and keeps it.
 inline constexpr std::size_t kBlasBufferBytes = std::size_t{129} << 20U;
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <numeric>
+#include <vector>
 
 namespace rbfn {
 
@@ -25,6 +27,13 @@ using MatrixSpan = Eigen::Ref<Matrix>;
 
 [[nodiscard]] inline Vector all_weights(const VectorView& weights, Index rows) {
   return weights.size() > 0 ? Vector(weights) : Vector(Vector::Ones(rows));
+}
+
+/// 0, 1 ... count - 1.
+[[nodiscard]] inline std::vector<Index> indices_below(Index count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
 }
 
 }  // namespace rbfn

@@ -10,7 +10,7 @@
 #include "rbfn/core/machine.hpp"
 #include "rbfn/core/parallel.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// The bytes that this thread's job may take while others run beside it.
@@ -69,4 +69,4 @@ void parallel_jobs(Index count, const std::function<void(Index)>& job) {
   std::ranges::for_each(waiting, job);
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -3,9 +3,10 @@
 #include <functional>
 #include <string_view>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Throws DataError if `count` more dense rows x columns matrices exceed the available memory.
 void require_memory(Index rows, Index columns, double count, std::string_view way_out);
@@ -15,4 +16,4 @@ void require_memory(Index rows, Index columns, double count, std::string_view wa
 /// last alone, so a job must have no effect until it has all its memory.
 void parallel_jobs(Index count, const std::function<void(Index)>& job);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -2,7 +2,9 @@
 
 #include <pthread.h>
 
-namespace rbfn {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal {
 
 /// The one State of this process. The child of a fork gets a new one, because it has none of the
 /// threads that may have held the old one's locks. It is never destroyed, so threads may outlive
@@ -16,4 +18,4 @@ template <class State>
   return *state;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

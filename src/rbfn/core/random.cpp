@@ -85,9 +85,9 @@ std::vector<std::ptrdiff_t> RandomStream::sample(std::ptrdiff_t population, std:
   return values;
 }
 
-std::uint32_t derive_seed(std::uint32_t seed, std::initializer_list<std::uint32_t> place) {
+std::uint32_t derive_seed(std::uint32_t seed, std::initializer_list<std::uint32_t> path) {
   std::vector<std::uint32_t> words{seed};
-  words.insert(words.end(), place);
+  words.insert(words.end(), path);
   // The standard fixes seed_seq's algorithm, so this is portable.
   std::seed_seq sequence(words.begin(), words.end());
   std::array<std::uint32_t, 4> mixed{};

@@ -34,8 +34,8 @@ class RandomStream {
       engine_;
 };
 
-/// The seed of an independent stream for one place in a larger job, such as {split, start}.
+/// The seed of an independent stream for one part of a larger job, such as {split, start}.
 [[nodiscard]] std::uint32_t derive_seed(std::uint32_t seed,
-                                        std::initializer_list<std::uint32_t> place);
+                                        std::initializer_list<std::uint32_t> path);
 
 }  // namespace rbfn

@@ -10,7 +10,7 @@
 #include "rbfn/core/held_signals.hpp"
 #include "rbfn/core/per_process.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Waking a thread takes longer than many a loop, so it looks for a while before it sleeps. It
@@ -104,4 +104,4 @@ void share_work(int helpers, const std::function<void()>& work) {
   per_process<ThreadPool>().share(helpers, work);
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

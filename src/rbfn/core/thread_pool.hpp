@@ -2,7 +2,9 @@
 
 #include <functional>
 
-namespace rbfn {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal {
 
 /// Calls work() on this thread, and on up to `helpers` others if they are free before it returns.
 /// work() takes items until none is left, and does not throw.
@@ -12,4 +14,4 @@ namespace rbfn {
 /// change neither.
 void share_work(int helpers, const std::function<void()>& work);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -8,6 +8,8 @@
 
 namespace rbfn {
 
+struct Schema;
+
 /// Consecutive rows of a data set. The views are valid during the call that receives them.
 struct RowBlock {
   MatrixView x;
@@ -32,6 +34,9 @@ class RowSource {
 
   /// Visits every row once, in order, in blocks of any size, one call at a time.
   virtual void read(const BlockVisitor& visit) const = 0;
+
+  /// What the columns are, if that is known: their names, and which are categories or times.
+  [[nodiscard]] virtual const Schema* schema() const { return nullptr; }
 };
 
 /// Matrices in memory. A named column-major matrix or view is read in place, and must outlive the
@@ -62,9 +67,5 @@ class MatrixSource final : public RowSource {
   std::vector<std::shared_ptr<const void>> copies_;
   RowBlock block_;
 };
-
-/// Visits the source in blocks of exactly `rows` rows, the last excepted, so that sums over blocks
-/// do not depend on how the source cuts its rows.
-void read_in_blocks(const RowSource& source, Index rows, const BlockVisitor& visit);
 
 }  // namespace rbfn

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// By the inputs, and equal rows by their position.
@@ -29,7 +29,7 @@ std::vector<Index> sorted_by_inputs(const Matrix& x) {
 }
 
 /// Returns the number of independent observations in the group.
-Index merge_group(const Rows& rows, std::span<const Index> group, Index place, MergedRows& merged) {
+Index merge_group(const Rows& rows, std::span<const Index> group, Index index, MergedRows& merged) {
   const auto first = rows.y.row(group[0]);
   const auto other =
       std::find_if(group.begin(), group.end(), [&](Index i) { return rows.y.row(i) != first; });
@@ -39,13 +39,13 @@ Index merge_group(const Rows& rows, std::span<const Index> group, Index place, M
     total += rows.weight(i);
     shift += rows.weight(i) * (rows.y.row(i) - first);
   }
-  merged.rows.weights(place) = total;
+  merged.rows.weights(index) = total;
   if (other == group.end()) {
     return 1;
   }
-  merged.rows.y.row(place) += shift / total;
+  merged.rows.y.row(index) += shift / total;
   for (const Index i : group) {
-    merged.scatter += rows.weight(i) * (rows.y.row(i) - merged.rows.y.row(place)).cwiseAbs2();
+    merged.scatter += rows.weight(i) * (rows.y.row(i) - merged.rows.y.row(index)).cwiseAbs2();
   }
   merged.replicates += std::ssize(group) - 1;
   if (!merged.conflict || *other < merged.conflict->second) {
@@ -57,14 +57,8 @@ Index merge_group(const Rows& rows, std::span<const Index> group, Index place, M
 }  // namespace
 
 Rows Rows::select(std::span<const Index> rows) const {
-  const auto index = Eigen::Array<Index, Eigen::Dynamic, 1>::Map(rows.data(), std::ssize(rows));
-  Rows chosen;
-  chosen.x = x(index, Eigen::indexing::all);
-  chosen.y = y(index, Eigen::indexing::all);
-  if (weights.size() > 0) {
-    chosen.weights = weights(index);
-  }
-  return chosen;
+  return {x(rows, Eigen::indexing::all), y(rows, Eigen::indexing::all),
+          weights.size() > 0 ? Vector(weights(rows)) : Vector()};
 }
 
 MergedRows merge_repeated_rows(const Rows& rows) {
@@ -78,7 +72,13 @@ MergedRows merge_repeated_rows(const Rows& rows) {
   }
   const Vector no_scatter = Vector::Zero(rows.y.cols());
   if (groups.size() == order.size()) {
-    return {rows, order, no_scatter, 0, std::nullopt, 1 / rows.each_weight().cwiseInverse().mean()};
+    return {rows,
+            order,
+            no_scatter,
+            0,
+            std::nullopt,
+            1 / rows.each_weight().cwiseInverse().mean(),
+            indices_below(rows.size())};
   }
 
   std::vector<Index> firsts(groups.size());
@@ -86,12 +86,14 @@ MergedRows merge_repeated_rows(const Rows& rows) {
   std::sort(firsts.begin(), firsts.end());
   MergedRows merged{rows.select(firsts), {}, no_scatter, 0, std::nullopt};
   merged.rows.weights.resize(merged.rows.size());
+  merged.merged_into.resize(rows.size());
   double inverse_weights = 0;
   for (const auto group : groups) {
-    const Index place = std::lower_bound(firsts.begin(), firsts.end(), group[0]) - firsts.begin();
-    merged.sorted.push_back(place);
-    const auto observations = static_cast<double>(merge_group(rows, group, place, merged));
-    inverse_weights += observations / merged.rows.weights(place);
+    const Index index = std::lower_bound(firsts.begin(), firsts.end(), group[0]) - firsts.begin();
+    merged.sorted.push_back(index);
+    std::ranges::for_each(group, [&](Index row) { merged.merged_into[row] = index; });
+    const auto observations = static_cast<double>(merge_group(rows, group, index, merged));
+    inverse_weights += observations / merged.rows.weights(index);
   }
   merged.typical_weight = static_cast<double>(groups.size()) / inverse_weights;
   return merged;
@@ -107,4 +109,4 @@ std::vector<Index> first_equal_rows(const Matrix& rows) {
   return firsts;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -55,10 +55,4 @@ Scaling ColumnMoments::scaling() const {
   return {mean_, variance().unaryExpr([](double v) { return v > 0 ? std::sqrt(v) : 1.0; })};
 }
 
-Scaling standard_scaling(const MatrixView& x) {
-  ColumnMoments moments;
-  moments.add(x, Vector());
-  return moments.scaling();
-}
-
 }  // namespace rbfn

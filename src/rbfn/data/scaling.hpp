@@ -39,6 +39,4 @@ class ColumnMoments {
   Vector most_;
 };
 
-[[nodiscard]] Scaling standard_scaling(const MatrixView& x);
-
 }  // namespace rbfn

@@ -45,6 +45,9 @@ struct Schema {
   }
 };
 
+/// For matrices: numbers named x1, x2 ... and y, or y1, y2 ...
+[[nodiscard]] Schema numbered_schema(Index inputs, Index targets);
+
 /// The user's choice of columns, each by name or by position from 1.
 struct ColumnChoice {
   /// By default the last column.

@@ -123,8 +123,8 @@ std::vector<Split> deal_folds(const Units& units, Index folds, RandomStream rand
   Indices order = shuffled_by_class(units, random, class_of_unit);
   Indices part(units.count());
   if (!units.grouped()) {
-    for (Index place = 0; place < units.count(); ++place) {
-      part[order[place]] = place % folds;
+    for (Index index = 0; index < units.count(); ++index) {
+      part[order[index]] = index % folds;
     }
     return units.splits(part, folds);
   }
@@ -159,8 +159,8 @@ std::vector<Split> forward_splits(const Units& units, Index count, Index size) {
     }
   }
   Indices part(units.count(), -1);
-  for (Index place = 0; place < count * size; ++place) {
-    part[units.count() - count * size + place] = place / size;
+  for (Index index = 0; index < count * size; ++index) {
+    part[units.count() - count * size + index] = index / size;
   }
   std::vector<Split> splits = units.splits(part, count);
   for (Split& split : splits) {
@@ -178,8 +178,8 @@ std::vector<Split> holdout_splits(const Units& units, const SplitOptions& option
   units.require_classes_of(2, "a hold-out", "merge or drop that class");
   require_memory(options.splits, size, 1, "use fewer splits");
   std::vector<Split> splits;
-  for (std::uint32_t place = 0; place < options.splits; ++place) {
-    splits.push_back(draw_holdout(units, size, RandomStream(derive_seed(seed, {place}))));
+  for (std::uint32_t index = 0; index < options.splits; ++index) {
+    splits.push_back(draw_holdout(units, size, RandomStream(derive_seed(seed, {index}))));
   }
   return splits;
 }
@@ -198,8 +198,8 @@ std::vector<Split> kfold_splits(const Units& units, const SplitOptions& options,
                            "use fewer folds or leave-one-out, or merge or drop that class");
   require_memory(options.repeats, units.rows(), 1, "use fewer repeats");
   std::vector<Split> splits;
-  for (std::uint32_t place = 0; place < options.repeats; ++place) {
-    std::ranges::move(deal_folds(units, options.folds, RandomStream(derive_seed(seed, {place}))),
+  for (std::uint32_t index = 0; index < options.repeats; ++index) {
+    std::ranges::move(deal_folds(units, options.folds, RandomStream(derive_seed(seed, {index}))),
                       std::back_inserter(splits));
   }
   return splits;

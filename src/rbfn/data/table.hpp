@@ -93,7 +93,4 @@ struct Table {
   [[nodiscard]] std::size_t require(std::string_view option, std::string_view name) const;
 };
 
-/// A table of numbers, for data that come from no file.
-[[nodiscard]] Table make_table(const MatrixView& values, const std::vector<std::string>& names);
-
 }  // namespace rbfn

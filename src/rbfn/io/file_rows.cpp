@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/core/random.hpp"
 #include "rbfn/data/generators.hpp"
+#include "rbfn/data/reservoir.hpp"
 
 namespace rbfn {
 
@@ -26,33 +26,15 @@ void FileRows::read(const BlockVisitor& visit) const {
 }
 
 FileRows::Sample FileRows::sample(Index most_rows) const {
-  // Knuth's selection sampling, over the rows of the table.
-  const Index rows = file_.table().rows;
   constexpr Index kMostValues = 1 << 21;
-  const Index wanted =
-      std::min({most_rows, rows, block_count(kMostValues, selection_.schema.width())});
-  RandomStream random(1);
-  Sample sample{.data = {.x = Matrix(wanted, selection_.schema.width()),
-                         .y = Matrix(wanted, selection_.schema.targets.size()),
-                         .weights = Vector(wanted)}};
-  Dataset& kept = sample.data;
+  const Index capacity = std::min(most_rows, block_count(kMostValues, selection_.schema.width()));
+  Reservoir reservoir(1);
   read_datasets([&](const Dataset& data) {
-    sample.complete_rows += data.x.rows();
-    for (Index row = 0; row < data.x.rows(); ++row) {
-      const Index count = std::ssize(kept.rows);
-      const bool counts = weight_of(data.weights, row) > 0;
-      if (counts && random.below(rows - data.rows[row]) < wanted - count) {
-        kept.x.row(count) = data.x.row(row);
-        kept.y.row(count) = data.y.row(row);
-        kept.weights(count) = weight_of(data.weights, row);
-        kept.rows.push_back(data.rows[row]);
-      }
-    }
+    reservoir.add({data.x, data.y, data.weights}, data.rows, capacity);
   });
-  kept.x.conservativeResize(std::ssize(kept.rows), Eigen::NoChange);
-  kept.y.conservativeResize(std::ssize(kept.rows), Eigen::NoChange);
-  kept.weights.conservativeResize(std::ssize(kept.rows));
-  return sample;
+  auto [rows, numbers, seen] = std::move(reservoir).finish();
+  return {{.x = rows.x, .y = rows.y, .weights = rows.each_weight(), .rows = std::move(numbers)},
+          seen};
 }
 
 Index FileRows::table_row(Index visited) const {

@@ -4,7 +4,7 @@
 
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/data/row_source.hpp"
-#include "rbfn/io/table_file.hpp"
+#include "rbfn/tables/table_file.hpp"
 
 namespace rbfn {
 
@@ -17,13 +17,14 @@ class FileRows final : public RowSource {
   }
 
   void read(const BlockVisitor& visit) const override;
+  [[nodiscard]] const Schema* schema() const override { return &selection_.schema; }
 
   struct Sample {
     Dataset data{};
     /// Of all rows that read() visits.
     Index complete_rows = 0;
   };
-  /// At most this many rows, drawn evenly at random, in the file's order.
+  /// At most this many rows, drawn evenly at random.
   [[nodiscard]] Sample sample(Index most_rows) const;
 
   /// The row of the table that read() visits in this place.

@@ -1,6 +1,6 @@
 #include "rbfn/io/json_text.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 std::string one_line(const Json& json) {
@@ -44,4 +44,4 @@ Json json_rows(const MatrixView& values) {
   return rows;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

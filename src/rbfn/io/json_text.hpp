@@ -6,9 +6,10 @@
 #include <optional>
 #include <string>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 using Json = nlohmann::ordered_json;
 
@@ -23,4 +24,4 @@ template <class Value>
   return value ? Json(*value) : Json();
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -9,11 +9,13 @@
 
 namespace rbfn {
 
+namespace internal {
 class TextInput;
+}
 
 /// The format that this release writes. It reads every earlier one too. docs/model-file.md
 /// describes it.
-inline constexpr int kModelFormatVersion = 1;
+inline constexpr int kModelFormatVersion = 2;
 inline constexpr int kDeepestJson = 64;
 
 /// What a model file holds.
@@ -29,17 +31,21 @@ struct SavedModel {
 /// the saved one did.
 [[nodiscard]] std::string model_to_json(const SavedModel& saved);
 
-/// Throws DataError for text that is cut short, inconsistent, or of a newer format.
+/// The binary form of the same document, for large models and fast loading.
+[[nodiscard]] std::string model_to_cbor(const SavedModel& saved);
+
+/// Reads either form. Throws DataError for text that is cut short, inconsistent, or of a newer
+/// format.
 [[nodiscard]] SavedModel model_from_json(std::string_view text);
 
-/// The file appears whole or not at all.
+/// A name that ends in .cbor gets the binary form. The file appears whole or not at all.
 void save_model(const std::filesystem::path& path, const SavedModel& saved);
 inline void save_model(const std::filesystem::path& path, const Model& model) {
   save_model(path, SavedModel{model});
 }
 
 [[nodiscard]] SavedModel load_model(const std::filesystem::path& path);
-[[nodiscard]] SavedModel load_model(TextInput& input);
+[[nodiscard]] SavedModel load_model(internal::TextInput& input);
 
 /// Whether text that starts like this could be a model file.
 [[nodiscard]] bool starts_as_json(std::string_view text);

@@ -1,6 +1,7 @@
 #include "rbfn/io/model_file.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "rbfn/models/fit.hpp"
 #include "testing/support.hpp"
@@ -58,27 +59,35 @@ BOOST_AUTO_TEST_CASE(a_loaded_model_predicts_bit_for_bit) {
         FitOptions{.gamma = 0.1234567890123, .centers = 7, .degree = -1, .keep_deviation = true},
         FitOptions{.model = ModelKind::mlp, .mlp = {.hidden = {4, 3}, .epochs = 5}}}) {
     const Model model = fit(x, y, options).model;
-    save_model(folder.path() / "m.json", model);
-    const Model loaded = load_model(folder.path() / "m.json").model;
-    BOOST_TEST(testing::near(loaded.predict(queries), model.predict(queries), 0));
-    if (options.model == ModelKind::rbf && !options.kernel) {
-      BOOST_TEST(testing::near(loaded.deviation(queries), model.deviation(queries), 0));
+    for (const char* name : {"m.json", "m.cbor"}) {
+      save_model(folder.path() / name, model);
+      const Model loaded = load_model(folder.path() / name).model;
+      BOOST_TEST(testing::near(loaded.predict(queries), model.predict(queries), 0));
+      if (options.model == ModelKind::rbf && !options.kernel) {
+        BOOST_TEST(testing::near(loaded.deviation(queries), model.deviation(queries), 0));
+      }
     }
+    BOOST_TEST(!starts_as_json(testing::read_bytes(folder.path() / "m.cbor")));
   }
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_is_cut_short_anywhere_is_refused) {
-  const std::string text = testing::read_bytes(fixture("classifier"));
-  for (std::size_t size = 0; size + 1 < text.size(); size += 7) {
-    BOOST_TEST(testing::refuses([&] { static_cast<void>(model_from_json(text.substr(0, size))); },
-                                {"cut short"}));
+  for (const std::string& text : {testing::read_bytes(fixture("classifier")),
+                                  model_to_cbor(load_model(fixture("classifier")))}) {
+    for (std::size_t size = 0; size + 1 < text.size(); size += 7) {
+      BOOST_TEST(testing::refuses([&] { static_cast<void>(model_from_json(text.substr(0, size))); },
+                                  {"cut short"}));
+    }
   }
+  BOOST_TEST(testing::refuses(
+      [] { static_cast<void>(model_from_json("\xA1\x61k" + std::string(1'000'000, '\x81'))); },
+      {"nests"}));
 }
 
 BOOST_AUTO_TEST_CASE(an_inconsistent_or_newer_file_is_refused_with_the_cause) {
   using testing::refuses;
   BOOST_TEST(
-      refuses(loading_with("network", "\"version\": 1", "\"version\": 2"), {"version 2", "newer"}));
+      refuses(loading_with("network", "\"version\": 1", "\"version\": 3"), {"version 3", "newer"}));
   BOOST_TEST(refuses(loading_with("network", "rbfn-model", "other"), {"format"}));
   BOOST_TEST(refuses(loading_with("network", "[[2.0], [-3.0]]", "[[2.0]]"), {"weights", "2 x 1"}));
   BOOST_TEST(refuses(loading_with("network", "[4.0, 30.0]]", "[4.0]]"), {"network.centers"}));

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 Setting width_setting(const std::string& name, std::string value, std::string help, Width& width) {
@@ -128,4 +128,4 @@ Settings settings_of(ColumnChoice& choice) {
   };
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

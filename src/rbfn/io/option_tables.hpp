@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
+
+#include "rbfn/core/internal.hpp"
 #include "rbfn/data/schema.hpp"
 #include "rbfn/io/setting.hpp"
-#include "rbfn/io/table_options.hpp"
 #include "rbfn/models/options.hpp"
+#include "rbfn/tables/table_options.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Each option under the name that the command line and study files use:
 ///
@@ -16,4 +19,4 @@ namespace rbfn {
 [[nodiscard]] Settings settings_of(TableOptions& options);
 [[nodiscard]] Settings settings_of(ColumnChoice& choice);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

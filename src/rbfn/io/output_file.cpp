@@ -11,9 +11,9 @@
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/held_signals.hpp"
-#include "rbfn/data/text.hpp"
+#include "rbfn/tables/text.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Follows links, also to a file that does not exist yet, but not through an open descriptor's.
@@ -161,4 +161,4 @@ void make_folder(const std::filesystem::path& folder) {
   }
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

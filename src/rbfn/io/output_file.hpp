@@ -5,7 +5,9 @@
 #include <memory>
 #include <string_view>
 
-namespace rbfn {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal {
 
 /// A file that appears whole or not at all. Text goes to a file that has no name until commit(), so
 /// a run that fails or is killed leaves nothing, and an earlier file as it was.
@@ -46,4 +48,4 @@ void write_file(const std::filesystem::path& path, std::string_view text);
 /// Creates the folder and its parents, or throws a DataError that says why not.
 void make_folder(const std::filesystem::path& folder);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "rbfn/data/table.hpp"
-#include "rbfn/io/table_options.hpp"
+#include "rbfn/tables/table_options.hpp"
 
 namespace rbfn {
 

@@ -7,8 +7,8 @@
 
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
-#include "rbfn/io/csv_text.hpp"
 #include "rbfn/io/file_rows.hpp"
+#include "rbfn/tables/csv_text.hpp"
 #include "testing/support.hpp"
 
 namespace rbfn {

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace rbfn {
+namespace rbfn::internal {
 
 const Setting* find_setting(const Settings& settings, std::string_view name) {
   std::string dashed(name);
@@ -74,4 +74,4 @@ Setting setting(const std::string& name, std::string value, std::string help,
           [&list](std::string_view text) { list.emplace_back(text); }, true};
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

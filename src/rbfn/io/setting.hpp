@@ -10,9 +10,10 @@
 #include <vector>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/names.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// An option that is set from text, on the command line or in a study file. It refers to the
 /// variable that it sets, which must outlive it.
@@ -89,4 +90,4 @@ template <class Enum>
   return text;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -13,7 +13,7 @@
 
 #include "rbfn/core/held_signals.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// A thread of its own redraws the line, so the seconds go on while one call of LAPACK lasts.
@@ -88,4 +88,4 @@ Progress terminal_progress() {
   };
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

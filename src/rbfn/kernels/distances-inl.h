@@ -15,7 +15,7 @@
 // half the arithmetic, and loses the small distances, on which the rough kernels depend.
 
 HWY_BEFORE_NAMESPACE();
-namespace rbfn::HWY_NAMESPACE {
+namespace rbfn::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -58,7 +58,7 @@ HWY_INLINE void distances_from(const double* HWY_RESTRICT points, const double* 
 
 HWY_INLINE double sum_of(Pack pack) { return hn::GetLane(hn::SumOfLanes(Doubles(), pack)); }
 
-}  // namespace rbfn::HWY_NAMESPACE
+}  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

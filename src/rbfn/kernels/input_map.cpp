@@ -1,41 +1,69 @@
 #include "rbfn/kernels/input_map.hpp"
 
-#include <cmath>
-
 namespace rbfn {
+namespace {
 
-Matrix InputMap::apply(const MatrixView& x) const {
-  Matrix z(x.rows(), x.cols());
-  for (Index k = 0; k < x.cols(); ++k) {
-    const auto offsets = x.col(k).array() - origin(k);
-    if (bend(k) == 0) {
-      z.col(k) = offsets * (epsilon(k) / scale(k));
+/// factors * v, without a second pass over it.
+template <class Factors>
+Matrix warp_and_scale(const InputMap& map, const MatrixView& u, const Factors& factors) {
+  Matrix z(u.rows(), map.size());
+  for (Index k = 0; k < map.size(); ++k) {
+    const auto offsets = u.col(map.features[k]).array() - map.origin(k);
+    if (map.warp(k) == 0) {
+      z.col(k) = offsets * (factors(k) / map.scale(k));
     } else {
-      z.col(k) = (offsets * (bend(k) / scale(k))).asinh() * (epsilon(k) / bend(k));
+      z.col(k) = (offsets * (map.warp(k) / map.scale(k))).asinh() * (factors(k) / map.warp(k));
     }
   }
   return z;
 }
 
-Matrix InputMap::invert(const MatrixView& z) const {
-  Matrix x(z.rows(), z.cols());
-  for (Index k = 0; k < z.cols(); ++k) {
-    Eigen::ArrayXd u = z.col(k) * (epsilon(k) == 0 ? 0 : 1 / epsilon(k));
-    if (bend(k) != 0) {
-      u = (u * bend(k)).sinh() / bend(k);
-    }
-    x.col(k) = u * scale(k) + origin(k);
-  }
-  return x;
+}  // namespace
+
+Matrix InputMap::warped(const MatrixView& u) const {
+  return warp_and_scale(*this, u, Vector::Ones(size()));
 }
 
-Matrix InputMap::slope(const MatrixView& x) const {
-  Matrix slopes(x.rows(), x.cols());
-  for (Index k = 0; k < x.cols(); ++k) {
-    const auto bent = (x.col(k).array() - origin(k)) * (bend(k) / scale(k));
-    slopes.col(k) = (epsilon(k) / scale(k)) / (1 + bent.square()).sqrt();
+Matrix InputMap::apply(const MatrixView& u) const {
+  if (shear.size() == 0) {
+    return warp_and_scale(*this, u, epsilon);
   }
-  return slopes;
+  const Matrix v = warped(u);
+  return (v + v.lazyProduct(shear.transpose())) * epsilon.asDiagonal();
+}
+
+void InputMap::invert(const MatrixView& z, MatrixSpan u) const {
+  Matrix v(z.rows(), size());
+  for (Index k = 0; k < size(); ++k) {
+    v.col(k) = z.col(k) * (epsilon(k) == 0 ? 0 : 1 / epsilon(k));
+    for (Index j = 0; shear.size() > 0 && j < k; ++j) {
+      v.col(k) -= shear(k, j) * v.col(j);
+    }
+    const Eigen::ArrayXd t =
+        warp(k) == 0 ? Eigen::ArrayXd(v.col(k)) : (v.col(k).array() * warp(k)).sinh() / warp(k);
+    u.col(features[k]) = t * scale(k) + origin(k);
+  }
+}
+
+Matrix InputMap::warp_derivatives(const MatrixView& u) const {
+  Matrix derivatives(u.rows(), size());
+  for (Index k = 0; k < size(); ++k) {
+    if (warp(k) == 0) {
+      derivatives.col(k).setConstant(1 / scale(k));
+    } else {
+      const auto argument = (u.col(features[k]).array() - origin(k)) * (warp(k) / scale(k));
+      derivatives.col(k) = (1 + argument.square()).rsqrt() / scale(k);
+    }
+  }
+  return derivatives;
+}
+
+void InputMap::add_gradient(const MatrixView& u, const MatrixView& d_z, MatrixSpan d_u) const {
+  Matrix d_v = d_z * epsilon.asDiagonal();
+  if (shear.size() > 0) {
+    d_v += d_v.lazyProduct(shear).eval();
+  }
+  d_u(Eigen::indexing::all, features) += d_v.cwiseProduct(warp_derivatives(u));
 }
 
 }  // namespace rbfn

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <string_view>
 
 #include "rbfn/core/names.hpp"
@@ -20,36 +22,74 @@ enum class Kernel {
   thin_plate_spline,     ///< s^2 ln s
   cubic,                 ///< s^3
   quintic,               ///< -s^5
+  wendland_c2,           ///< (1 - s)^4 (4 s + 1) up to s = 1 (Wendland 1995)
+  wendland_c4,           ///< (1 - s)^6 (35 s^2 + 18 s + 3) / 3 up to s = 1
 };
 
-constexpr auto names_of(Kernel /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"gaussian", "exponential", "matern32", "matern52", "inverse_multiquadric",
-       "inverse_quadratic", "multiquadric", "linear", "thin_plate_spline", "cubic", "quintic"});
+/// What a fit must know of a kernel. No field has a default, so a new kernel must state them all.
+struct KernelTraits {
+  static constexpr int kAny = std::numeric_limits<int>::max();
+  enum class Support { global, compact };
+  /// The interpolants of pure powers and logarithms do not depend on a common width.
+  enum class Width { matters, cancels };
+
+  std::string_view name;
+  /// Of the polynomial tail that makes interpolation unique; -1 is no tail.
+  int least_degree;
+  /// The number of continuous derivatives at the centre.
+  int smoothness;
+  Support support;
+  /// With that tail, it is positive definite in up to this many dimensions.
+  int most_dimensions;
+  Width width;
+
+  constexpr KernelTraits(std::string_view its_name, int degree, int derivatives,
+                         Support its_support, int dimensions, Width its_width)
+      : name(its_name),
+        least_degree(degree),
+        smoothness(derivatives),
+        support(its_support),
+        most_dimensions(dimensions),
+        width(its_width) {}
+};
+
+/// In the order of the enumeration.
+inline constexpr auto kKernelTraits = [] {
+  using enum KernelTraits::Support;
+  using enum KernelTraits::Width;
+  constexpr int kAny = KernelTraits::kAny;
+  return std::to_array<KernelTraits>({{"gaussian", -1, kAny, global, kAny, matters},
+                                      {"exponential", -1, 0, global, kAny, matters},
+                                      {"matern32", -1, 2, global, kAny, matters},
+                                      {"matern52", -1, 4, global, kAny, matters},
+                                      {"inverse_multiquadric", -1, kAny, global, kAny, matters},
+                                      {"inverse_quadratic", -1, kAny, global, kAny, matters},
+                                      {"multiquadric", 0, kAny, global, kAny, matters},
+                                      {"linear", 0, 0, global, kAny, cancels},
+                                      {"thin_plate_spline", 1, 1, global, kAny, cancels},
+                                      {"cubic", 1, 2, global, kAny, cancels},
+                                      {"quintic", 2, 4, global, kAny, cancels},
+                                      {"wendland_c2", -1, 2, compact, 3, matters},
+                                      {"wendland_c4", -1, 4, compact, 3, matters}});
+}();
+
+constexpr const KernelTraits& traits_of(Kernel kernel) {
+  return kKernelTraits.at(static_cast<std::size_t>(kernel));
 }
 
-/// The least degree of the polynomial tail that makes interpolation unique; -1 is no tail.
-constexpr int least_degree(Kernel kernel) {
-  switch (kernel) {
-    case Kernel::multiquadric:
-    case Kernel::linear:
-      return 0;
-    case Kernel::thin_plate_spline:
-    case Kernel::cubic:
-      return 1;
-    case Kernel::quintic:
-      return 2;
-    default:
-      return -1;
-  }
+constexpr auto names_of(Kernel /*tag*/) {
+  std::array<std::string_view, kKernelTraits.size()> names;
+  std::ranges::transform(kKernelTraits, names.begin(), &KernelTraits::name);
+  return names;
 }
+
+constexpr int least_degree(Kernel kernel) { return traits_of(kernel).least_degree; }
 
 /// These kernels are covariance functions, with the value 1 at s = 0.
 constexpr bool is_positive_definite(Kernel kernel) { return least_degree(kernel) < 0; }
 
-/// The pure powers and logarithms, whose interpolants do not depend on a common width.
 constexpr bool is_scale_free(Kernel kernel) {
-  return !is_positive_definite(kernel) && kernel != Kernel::multiquadric;
+  return traits_of(kernel).width == KernelTraits::Width::cancels;
 }
 
 }  // namespace rbfn

@@ -1,16 +1,19 @@
 #include "rbfn/kernels/kernel_matrix.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/kernels/kernel_tiles.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 enum class Part { whole, lower };
 
 void fill_matrix(void (*apply)(Kernel, double*, Index), Kernel kernel, const MatrixView& a,
-                 const MatrixView& b, Part part, MatrixSpan out) {
+                 const MatrixView& b, Part part, MatrixSpan out,
+                 std::optional<double> add_times = std::nullopt) {
   constexpr Index kLeastBlockSize = 1 << 14;
   const PointPanels panels(a);
   const Index columns = PointPanels::padded(1 + kLeastBlockSize / std::max<Index>(a.rows(), 1));
@@ -19,9 +22,22 @@ void fill_matrix(void (*apply)(Kernel, double*, Index), Kernel kernel, const Mat
     for_each_distance_run(by_column, panels, part == Part::lower ? first_column : 0, a.rows(),
                           [&](Index column, Index first, Index count, double* values) {
                             apply(kernel, values, count);
-                            std::copy_n(values, count, &out(first, first_column + column));
+                            double* const target = &out(first, first_column + column);
+                            if (add_times) {
+                              Vector::Map(target, count) += *add_times * Vector::Map(values, count);
+                            } else {
+                              std::copy_n(values, count, target);
+                            }
                           });
   });
+}
+
+void fill_sum(std::span<const KernelOnPoints> a, std::span<const KernelOnPoints> b, Part part,
+              MatrixSpan out) {
+  for (std::size_t k = 0; k < a.size(); ++k) {
+    fill_matrix(simd::apply_kernel, a[k].kernel, a[k].points, b[k].points, part, out,
+                k == 0 ? std::nullopt : std::optional(a[k].amplitude));
+  }
 }
 
 }  // namespace
@@ -36,12 +52,17 @@ Matrix kernel_matrix(Kernel kernel, const MatrixView& a, const MatrixView& b) {
   return out;
 }
 
-void fill_kernel_lower(Kernel kernel, const MatrixView& a, MatrixSpan out) {
-  fill_matrix(simd::apply_kernel, kernel, a, a, Part::lower, out);
+void fill_kernels(std::span<const KernelOnPoints> a, std::span<const KernelOnPoints> b,
+                  MatrixSpan out) {
+  fill_sum(a, b, Part::whole, out);
 }
 
-void fill_kernel_slope(Kernel kernel, const MatrixView& a, const MatrixView& b, MatrixSpan out) {
-  fill_matrix(simd::apply_kernel_slope, kernel, a, b, Part::whole, out);
+void fill_kernels_lower(std::span<const KernelOnPoints> a, MatrixSpan out) {
+  fill_sum(a, a, Part::lower, out);
 }
 
-}  // namespace rbfn
+void fill_d_phi_d_q(Kernel kernel, const MatrixView& a, const MatrixView& b, MatrixSpan out) {
+  fill_matrix(simd::apply_d_phi_d_q, kernel, a, b, Part::whole, out);
+}
+
+}  // namespace rbfn::internal

@@ -1,10 +1,12 @@
 #include "rbfn/kernels/kernel_sum.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/kernels/kernel_tiles.hpp"
 #include "rbfn/linalg/products.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// From here on a matrix product beats one sum for each output.
@@ -27,11 +29,11 @@ Index KernelSum::block_rows() const {
   return std::clamp<Index>((1 << 16) / weights_.rows(), 64, 1024);
 }
 
-void KernelSum::evaluate(const MatrixView& points, MatrixSpan out) const {
+void KernelSum::add_to(const MatrixView& points, MatrixSpan out) const {
   parallel_blocks(points.rows(), block_rows(), [&](Index first, Index size) {
     const Matrix by_column = points.middleRows(first, size).transpose();
     auto sums = out.middleRows(first, size);
-    sums.setZero();
+
     weights_.cols() < kManyOutputs || size < 4 ? sum_each_output(by_column, sums)
                                                : sum_by_product(by_column, sums);
   });
@@ -71,7 +73,7 @@ void KernelSum::gradient(const MatrixView& points, Index output, MatrixSpan out)
     Matrix sums = Matrix::Zero(by_column.rows(), size);
     for_each_distance_run(by_column, centers_, 0, centers_.count(),
                           [&](Index point, Index first, Index count, double* values) {
-                            simd::apply_kernel_slope(kernel_, values, count);
+                            simd::apply_d_phi_d_q(kernel_, values, count);
                             simd::add_gradient(by_column.col(point).data(), centers_.from(first),
                                                count, centers_.inputs(), values,
                                                weights_.col(output).data() + first,
@@ -81,4 +83,4 @@ void KernelSum::gradient(const MatrixView& points, Index output, MatrixSpan out)
   });
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/kernels/kernel.hpp"
 #include "rbfn/kernels/point_panels.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// g(p) = sum_j weights(j, :) phi(|p - c_j|). Distance, kernel and sum are done tile by tile in the
 /// cache, so the points x centres matrix is never formed. Points and centres come a row each,
@@ -13,8 +14,8 @@ class KernelSum {
  public:
   KernelSum(Kernel kernel, const MatrixView& centers, const MatrixView& weights);
 
-  /// points x outputs.
-  void evaluate(const MatrixView& points, MatrixSpan out) const;
+  /// Adds g to `out`, which is points x outputs.
+  void add_to(const MatrixView& points, MatrixSpan out) const;
 
   /// points x inputs: the derivatives of one output.
   void gradient(const MatrixView& points, Index output, MatrixSpan out) const;
@@ -32,4 +33,4 @@ class KernelSum {
   Matrix weights_;
 };
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "rbfn/core/names.hpp"
 #include "rbfn/kernels/input_map.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/kernel_sum.hpp"
@@ -32,7 +33,7 @@ BOOST_AUTO_TEST_CASE(the_fused_sum_equals_the_matrix_times_the_weights) {
       const Matrix expected = plain_kernel_matrix(Kernel::matern52, points, c).lazyProduct(weights);
       for_each_simd_target([&] {
         Matrix sums(points.rows(), outputs);
-        KernelSum(Kernel::matern52, c, weights).evaluate(points, sums);
+        KernelSum(Kernel::matern52, c, weights).add_to(points, sums.setZero());
         BOOST_TEST(near(sums, expected, 1e-13));
       });
     }
@@ -69,12 +70,16 @@ BOOST_AUTO_TEST_CASE(far_values_keep_their_digits_and_then_become_zero) {
   });
 }
 
-BOOST_AUTO_TEST_CASE(a_bent_map_inverts_and_has_its_slope) {
-  const InputMap map{column({1, -2}), column({2, 3}), column({0.5, 4}), column({0, 7})};
+BOOST_AUTO_TEST_CASE(a_warped_and_sheared_map_inverts_and_has_its_gradient) {
+  const InputMap map{{1, 0},           column({1, -2}), column({2, 3}),
+                     column({0.5, 4}), column({0, 7}),  Matrix{{0, 0}, {0.6, 0}}};
   const Matrix x = random_matrix(20, 2, 1);
-  BOOST_TEST(near(map.invert(map.apply(x)), x, 1e-13));
+  Matrix found = Matrix::Zero(20, 2);
+  map.add_gradient(x, Matrix::Ones(20, 2), found);
   const auto sum = [&](const Matrix& at) -> Vector { return map.apply(at).rowwise().sum(); };
-  BOOST_TEST(near(map.slope(x), central_differences(x, sum), 1e-7));
+  BOOST_TEST(near(found, central_differences(x, sum), 1e-7));
+  map.invert(map.apply(x), found);
+  BOOST_TEST(near(found, x, 1e-13));
 }
 
 }  // namespace rbfn::testing

@@ -7,7 +7,7 @@
 #include "rbfn/kernels/point_panels.hpp"
 #include "rbfn/kernels/tile_simd.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 constexpr Index kTileWidth = 512;
 
@@ -35,4 +35,4 @@ void for_each_distance_run(const MatrixView& by_column, const PointPanels& panel
   }
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

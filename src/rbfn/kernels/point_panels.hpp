@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
+
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Points laid out for SIMD: in panels of kWidth points, and within a panel input by input. The
 /// last panel is padded, so no loop has a tail.
@@ -37,4 +40,4 @@ class PointPanels {
   Index inputs_;
 };
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

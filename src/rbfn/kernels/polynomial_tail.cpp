@@ -1,6 +1,5 @@
 #include "rbfn/kernels/polynomial_tail.hpp"
 
-#include "rbfn/data/scaling.hpp"
 #include "rbfn/linalg/products.hpp"
 
 namespace rbfn {
@@ -11,10 +10,10 @@ Index PolynomialTail::terms() const {
 }
 
 Matrix PolynomialTail::evaluate(const MatrixView& x) const {
-  const Index d = x.cols();
+  const Index d = origin.size();
   Matrix p = Matrix::Ones(x.rows(), terms());
-  if (degree >= 1) {
-    p.middleCols(1, d) = Scaling{origin, scale}.apply(x);
+  for (Index k = 0; degree >= 1 && k < d; ++k) {
+    p.col(1 + k) = (x.col(features[k]).array() - origin(k)) / scale(k);
   }
   for (Index i = 0, term = 1 + d; degree >= 2 && i < d; ++i) {
     for (Index j = i; j < d; ++j) {
@@ -33,21 +32,17 @@ void PolynomialTail::add_to(const MatrixView& x, const MatrixView& coefficients,
   }
 }
 
-Matrix PolynomialTail::gradient(const MatrixView& x, const VectorView& coefficients) const {
-  const Index d = x.cols();
-  Matrix slopes = Matrix::Zero(x.rows(), d);
-  if (degree < 1) {
-    return slopes;
-  }
-  slopes.rowwise() = coefficients.segment(1, d).transpose();
-  const Matrix t = Scaling{origin, scale}.apply(x);
-  for (Index i = 0, term = 1 + d; degree >= 2 && i < d; ++i) {
-    for (Index j = i; j < d; ++j, ++term) {
-      slopes.col(i) += coefficients(term) * t.col(j);
-      slopes.col(j) += coefficients(term) * t.col(i);
+void PolynomialTail::add_gradient(const MatrixView& x, const VectorView& coefficients,
+                                  MatrixSpan out) const {
+  const Index d = degree >= 1 ? origin.size() : 0;
+  const auto t = [&](Index k) { return (x.col(features[k]).array() - origin(k)) / scale(k); };
+  for (Index i = 0, term = 1 + d; i < d; ++i) {
+    out.col(features[i]).array() += coefficients(1 + i) / scale(i);
+    for (Index j = i; degree >= 2 && j < d; ++j, ++term) {
+      out.col(features[i]).array() += coefficients(term) / scale(i) * t(j);
+      out.col(features[j]).array() += coefficients(term) / scale(j) * t(i);
     }
   }
-  return slopes.array().rowwise() / scale.transpose().array();
 }
 
 }  // namespace rbfn

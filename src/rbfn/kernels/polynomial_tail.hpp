@@ -1,13 +1,16 @@
 #pragma once
 
+#include <vector>
+
 #include "rbfn/core/matrix.hpp"
 
 namespace rbfn {
 
-/// The monomials of t = (x - origin) / scale up to a degree from -1 (none) to 2, in the order
-/// 1; t_1 ... t_d; t_1 t_1, t_1 t_2 ... t_1 t_d, t_2 t_2 ... t_d t_d.
+/// The monomials of t = (feature - origin) / scale, for some of the features, up to a degree from
+/// -1 (none) to 2, in the order 1; t_1 ... t_d; t_1 t_1, t_1 t_2 ... t_1 t_d, t_2 t_2 ... t_d t_d.
 struct PolynomialTail {
   int degree = -1;
+  std::vector<Index> features{};
   Vector origin{};
   Vector scale{};
 
@@ -16,8 +19,8 @@ struct PolynomialTail {
   [[nodiscard]] Matrix evaluate(const MatrixView& x) const;
   /// out += evaluate(x) * coefficients.
   void add_to(const MatrixView& x, const MatrixView& coefficients, MatrixSpan out) const;
-  /// rows x inputs: the derivatives of evaluate(x) * coefficients.
-  [[nodiscard]] Matrix gradient(const MatrixView& x, const VectorView& coefficients) const;
+  /// Adds the derivatives of evaluate(x) * coefficients with respect to the features.
+  void add_gradient(const MatrixView& x, const VectorView& coefficients, MatrixSpan out) const;
 };
 
 }  // namespace rbfn

@@ -1,6 +1,7 @@
 #include "rbfn/kernels/tile_simd.hpp"
 
 #include <numbers>
+#include <tuple>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "rbfn/kernels/tile_simd.cpp"
@@ -11,7 +12,7 @@
 #include "rbfn/kernels/radial-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace rbfn::HWY_NAMESPACE {
+namespace rbfn::internal::HWY_NAMESPACE {
 
 void tile_distances(const double* points, std::ptrdiff_t point_count, const double* panels,
                     std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
@@ -53,25 +54,24 @@ double transform_and_sum(const double* values, const double* weights, std::ptrdi
 
 struct RadialLoops {
   void (*value)(double*, std::ptrdiff_t);
-  void (*slope)(double*, std::ptrdiff_t);
+  void (*d_phi_d_q)(double*, std::ptrdiff_t);
   double (*sum)(const double*, const double*, std::ptrdiff_t);
 };
 
 template <class... Radial>
-constexpr std::array kLoopsOf{RadialLoops{transform<Radial::value>, transform<Radial::slope>,
-                                          transform_and_sum<Radial::value>}...};
+constexpr auto loops_for(std::tuple<Radial...> /*functions*/) {
+  return std::array{RadialLoops{transform<Radial::value>, transform<Radial::d_phi_d_q>,
+                                transform_and_sum<Radial::value>}...};
+}
 
 const RadialLoops& loops_of(Kernel kernel) {
-  // In the order of the enumeration.
-  static constexpr auto kLoops =
-      kLoopsOf<Gaussian, Exponential, Matern32, Matern52, InverseMultiquadric, InverseQuadratic,
-               Multiquadric, Linear, ThinPlateSpline, Cubic, Quintic>;
+  static constexpr auto kLoops = loops_for(RadialFunctions());
   static_assert(kLoops.size() == names_of(Kernel{}).size());
   return kLoops[static_cast<std::size_t>(kernel)];
 }
 
-void tile_kernel(Kernel kernel, bool slope, double* values, std::ptrdiff_t count) {
-  (slope ? loops_of(kernel).slope : loops_of(kernel).value)(values, count);
+void tile_kernel(Kernel kernel, bool d_phi_d_q, double* values, std::ptrdiff_t count) {
+  (d_phi_d_q ? loops_of(kernel).d_phi_d_q : loops_of(kernel).value)(values, count);
 }
 
 double tile_kernel_sum(Kernel kernel, const double* squares, const double* weights,
@@ -109,11 +109,11 @@ void tile_gradient(const double* point, const double* panels, std::ptrdiff_t cou
 
 const char* tile_target() { return hwy::TargetName(HWY_TARGET); }
 
-}  // namespace rbfn::HWY_NAMESPACE
+}  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace rbfn {
+namespace rbfn::internal {
 
 HWY_EXPORT(tile_distances);
 HWY_EXPORT(tile_kernel);
@@ -132,7 +132,7 @@ void simd::apply_kernel(Kernel kernel, double* values, std::ptrdiff_t count) {
   HWY_DYNAMIC_DISPATCH(tile_kernel)(kernel, false, values, count);
 }
 
-void simd::apply_kernel_slope(Kernel kernel, double* values, std::ptrdiff_t count) {
+void simd::apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count) {
   HWY_DYNAMIC_DISPATCH(tile_kernel)(kernel, true, values, count);
 }
 
@@ -153,5 +153,5 @@ void simd::add_gradient(const double* point, const double* panels, std::ptrdiff_
 
 const char* simd::target_name() { return HWY_DYNAMIC_DISPATCH(tile_target)(); }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal
 #endif

@@ -2,12 +2,13 @@
 
 #include <cstddef>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/kernels/kernel.hpp"
 
 // The SIMD loops behind kernel_matrix.hpp, chosen for the CPU at run time. Each works on a tile
 // that is in the cache. Every array has room for `count` rounded up to a whole panel.
 
-namespace rbfn::simd {
+namespace rbfn::internal::simd {
 
 /// Squared distances between `point_count` points, stored one after the other, and `count` points
 /// in PointPanels. Point p's results start at out + p * stride.
@@ -17,7 +18,7 @@ void squared_distances(const double* points, std::ptrdiff_t point_count, const d
 
 /// Replaces each s^2 by phi(s), or by d phi / d(s^2).
 void apply_kernel(Kernel kernel, double* values, std::ptrdiff_t count);
-void apply_kernel_slope(Kernel kernel, double* values, std::ptrdiff_t count);
+void apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count);
 
 /// The sum of values * weights. The weights beyond `count` are 0.
 [[nodiscard]] double weighted_sum(const double* values, const double* weights,
@@ -34,4 +35,4 @@ void add_gradient(const double* point, const double* panels, std::ptrdiff_t coun
 /// The instruction set in use, such as "AVX2".
 [[nodiscard]] const char* target_name();
 
-}  // namespace rbfn::simd
+}  // namespace rbfn::internal::simd

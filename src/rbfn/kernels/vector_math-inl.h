@@ -15,7 +15,7 @@
 // The polynomials interpolate at Chebyshev nodes, and are summed in pairs to shorten the chain.
 
 HWY_BEFORE_NAMESPACE();
-namespace rbfn::HWY_NAMESPACE {
+namespace rbfn::internal::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -71,7 +71,7 @@ HWY_INLINE V finite_log(D d, V x) {
   return hn::MulAdd(p, z, hn::Mul(e, hn::Set(d, std::numbers::ln2)));
 }
 
-}  // namespace rbfn::HWY_NAMESPACE
+}  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

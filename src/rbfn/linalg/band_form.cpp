@@ -1,11 +1,12 @@
 #include "rbfn/linalg/band_form.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 BandForm::BandForm(MatrixSpan lower) {
   constexpr Index kWidth = 32;
@@ -61,4 +62,4 @@ std::optional<Matrix> BandForm::solve_shifted(double shift, Matrix b) const {
   return b;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -3,9 +3,10 @@
 #include <optional>
 #include <vector>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/linalg/qr.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// A positive semi-definite A as Q B Q' with B a narrow band. It takes matrix products only, a
 /// fraction of the time of an eigendecomposition, and is enough to solve (A + shift I) x = b for
@@ -28,4 +29,4 @@ class BandForm {
   Matrix band_;
 };
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

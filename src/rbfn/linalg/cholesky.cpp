@@ -10,7 +10,7 @@
 #include "rbfn/core/random.hpp"
 #include "rbfn/linalg/lapack.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 template <class Real>
@@ -184,4 +184,4 @@ double least_eigenvalue(const VectorView& probe, const VectorView& solution) {
   return probe.dot(solution) / solution.squaredNorm();
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
 // The Cholesky factor L of A = L L', and what follows from it. Only lower triangles are read. The
 // work is cut into blocks of fixed size, so the bits do not depend on the thread count.
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Replaces A by L. Returns false, with A spoilt, if A is not positive definite to rounding.
 [[nodiscard]] bool cholesky(MatrixSpan lower);
@@ -38,4 +39,4 @@ void multiply_lower(const MatrixView& lower, MatrixSpan b);
 [[nodiscard]] Vector condition_probe(Index size);
 [[nodiscard]] double least_eigenvalue(const VectorView& probe, const VectorView& solution);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -8,7 +8,7 @@
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// b = Q b for dsytrd's Q. As dormtr, which threads cannot share: it writes into the reflectors.
@@ -64,4 +64,4 @@ Eigensystem symmetric_eigensystem(Matrix lower) {
   return system;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 struct Eigensystem {
   /// Ascending.
@@ -17,4 +18,4 @@ struct Eigensystem {
 /// Throws DataError beyond the size that LAPACK can decompose. Call it before building the matrix.
 void check_eigensystem_size(Index size);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -17,7 +17,7 @@
 #include <pmmintrin.h>
 #endif
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// A function that only some builds of OpenBLAS have or bring along, or nullptr.
@@ -162,4 +162,4 @@ void require_workspace(std::string_view decomposition, std::ptrdiff_t columns,
   }
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

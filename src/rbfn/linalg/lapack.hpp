@@ -11,9 +11,10 @@
 #include <algorithm>
 #include <string_view>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/parallel.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Wraps every call into the BLAS. It holds OpenBLAS to the calling thread, because its own pool
 /// would fight parallel_for and change the last bits, and it treats subnormal numbers as 0, because
@@ -45,4 +46,4 @@ template <class Dense>
   return static_cast<int>(std::max<std::ptrdiff_t>({matrix.outerStride(), matrix.rows(), 1}));
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,9 +1,11 @@
 #include "rbfn/linalg/products.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/lapack.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 constexpr Index kProductBlock = 256;
@@ -146,4 +148,4 @@ double symmetric_norm(const MatrixView& lower) {
   return norm;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

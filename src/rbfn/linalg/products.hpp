@@ -1,11 +1,12 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
 // Matrix products on the BLAS. Large ones are cut into blocks of fixed size that run in parallel,
 // so the bits do not depend on the thread count.
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// A factor of a product: a matrix, or transposed(matrix).
 struct Factor {
@@ -48,4 +49,4 @@ void subtract_symmetric(const MatrixView& a, const MatrixView& b, MatrixSpan low
 /// matrix with this lower triangle.
 [[nodiscard]] double symmetric_norm(const MatrixView& lower);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -7,7 +7,7 @@
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 ThinQr::ThinQr(const MatrixView& a) : v(a), t(Matrix::Zero(a.cols(), a.cols())), r(t) {
   const Index q = a.cols();
@@ -77,4 +77,4 @@ Matrix solve_upper(const MatrixView& triangle, Matrix b) {
   return b;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

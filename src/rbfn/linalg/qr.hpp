@@ -1,8 +1,9 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// The Householder QR of a tall, thin matrix: A = Q [R; 0], with Q = I - V T V'.
 struct ThinQr {
@@ -29,4 +30,4 @@ void absorb_rows(MatrixSpan triangle, MatrixSpan rows);
 /// R^-1 b.
 [[nodiscard]] Matrix solve_upper(const MatrixView& triangle, Matrix b);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

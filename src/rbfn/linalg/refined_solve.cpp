@@ -8,7 +8,7 @@
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// An approximate inverse of A, from a factor in single precision.
@@ -86,4 +86,4 @@ std::optional<RefinedSolution> refined_solve(const MatrixView& lower, const Matr
   return solution;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 struct RefinedSolution {
   Matrix x;
@@ -18,4 +19,4 @@ struct RefinedSolution {
 [[nodiscard]] std::optional<RefinedSolution> refined_solve(const MatrixView& lower,
                                                            const MatrixView& b);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -12,7 +12,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace rbfn::HWY_NAMESPACE {
+namespace rbfn::internal::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -230,15 +230,15 @@ bool golub_reinsch(const simd::SvdWork& work) {
   return svd.diagonalize();
 }
 
-}  // namespace rbfn::HWY_NAMESPACE
+}  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace rbfn {
+namespace rbfn::internal {
 
 HWY_EXPORT(golub_reinsch);
 
 bool simd::small_svd(const SvdWork& work) { return HWY_DYNAMIC_DISPATCH(golub_reinsch)(work); }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal
 #endif

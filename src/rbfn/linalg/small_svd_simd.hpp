@@ -2,7 +2,9 @@
 
 #include <cstddef>
 
-namespace rbfn::simd {
+#include "rbfn/core/internal.hpp"
+
+namespace rbfn::internal::simd {
 
 /// Columns start on a 64-byte boundary, and their lengths are multiples of this, padded with 0.
 constexpr std::ptrdiff_t kSvdPadding = 8;
@@ -28,4 +30,4 @@ struct SvdWork {
 /// not converge.
 [[nodiscard]] bool small_svd(const SvdWork& work);
 
-}  // namespace rbfn::simd
+}  // namespace rbfn::internal::simd

@@ -12,7 +12,7 @@
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/small_svd_simd.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 std::optional<ProjectedSvd> svd_in_cache(const MatrixView& a, const MatrixView& y) {
@@ -90,4 +90,4 @@ void check_svd_size(Index columns) {
   require_workspace("an SVD", columns, 20'723);
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

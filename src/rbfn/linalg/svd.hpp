@@ -1,8 +1,9 @@
 #pragma once
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// What least squares needs of A = U S V', for an n x m matrix A and right-hand sides y.
 struct ProjectedSvd {
@@ -19,4 +20,4 @@ struct ProjectedSvd {
 /// Throws DataError beyond the size that LAPACK can decompose. Call it before building the matrix.
 void check_svd_size(Index columns);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

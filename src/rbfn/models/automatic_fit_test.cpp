@@ -1,6 +1,8 @@
+#include <cmath>
+
 #include "rbfn/core/random.hpp"
 #include "rbfn/models/fit.hpp"
-#include "rbfn/models/likelihood.hpp"
+#include "rbfn/selection/likelihood.hpp"
 #include "testing/support.hpp"
 
 namespace rbfn::testing {
@@ -29,7 +31,9 @@ BOOST_AUTO_TEST_CASE(the_likelihood_gradient_equals_finite_differences) {
   const FreeParameters free{{{0, 2}, {1}}, {1}};
   for (const Kernel kernel : {Kernel::gaussian, Kernel::exponential, Kernel::matern52}) {
     const Hyperparameters at{
-        kernel, {Vector::Zero(3), Vector::Ones(3), column({0.5, 2, 0.5}), column({0, 3, 0})}, 0.2};
+        kernel,
+        {{0, 1, 2}, Vector::Zero(3), Vector::Ones(3), column({0.5, 2, 0.5}), column({0, 3, 0})},
+        0.2};
     Vector expected(4);
     for (Index i = 0; i < 4; ++i) {
       const auto moved = [&](double step) {
@@ -37,7 +41,7 @@ BOOST_AUTO_TEST_CASE(the_likelihood_gradient_equals_finite_differences) {
       };
       expected(i) = (moved(1e-5) - moved(-1e-5)) / 2e-5;
     }
-    BOOST_TEST(near(Likelihood(data, at).slope(free).gradient, expected, 1e-7));
+    BOOST_TEST(near(Likelihood(data, at).derivatives(free).gradient, expected, 1e-7));
   }
 }
 
@@ -83,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_skewed_input_is_bent) {
   const Matrix logs = 1.5 * random_matrix(300, 2, 1);
   const Matrix x = logs.array().exp();
   const auto [model, summary] = fit(x, noisy_target(logs, 2));
-  BOOST_TEST(model.network().parameters().map.bend.minCoeff() > 1);
+  BOOST_TEST(term_of(model).map.warp.minCoeff() > 1);
   BOOST_TEST(summary.loo_mse.value() < 0.1);
 }
 

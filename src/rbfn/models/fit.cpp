@@ -6,29 +6,32 @@
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
-#include "rbfn/models/network_fit.hpp"
+#include "rbfn/models/describe.hpp"
 #include "rbfn/models/perceptron_fit.hpp"
-#include "rbfn/models/training_set.hpp"
+#include "rbfn/models/resolve.hpp"
+#include "rbfn/selection/select.hpp"
 
 namespace rbfn {
 namespace {
 
 FitResult fit_rows(const RowSource& rows, const FitOptions& options) {
-  check_options(options);
+  const Request request = resolve(options);
   const ThreadLimit limit(options.threads);
   const ProgressScope progress(options.progress);
-  if (options.model == ModelKind::mlp) {
-    PerceptronTraining training(rows, options);
-    PerceptronTraining::train({&training, 1});
-    return training.result();
+  if (request.perceptron) {
+    return fit_perceptron(rows, request);
   }
-  return fit_network(rows, options);
+  std::vector<Plan> plans = select(rows, request);
+  std::vector<Solved> solved;
+  for (Plan& plan : plans) {
+    solved.push_back(solve(plan, request));
+  }
+  return {assemble(plans, solved), describe(request, plans, solved)};
 }
 
 }  // namespace
 
 FitResult fit(const MatrixView& x, const MatrixView& y, const FitOptions& options) {
-  check_shapes({x, y, options.row_weights});
   return fit_rows(MatrixSource(x, y, options.row_weights), options);
 }
 
@@ -60,17 +63,27 @@ FitResult classify(const MatrixView& x, std::span<const std::string> labels, Fit
 std::vector<std::optional<Model>> fit_each_lambda(const MatrixView& x, const MatrixView& y,
                                                   std::span<const double> lambdas,
                                                   const FitOptions& options) {
+  return fit_each_lambda(MatrixSource(x, y, options.row_weights), lambdas, options);
+}
+
+std::vector<std::optional<Model>> fit_each_lambda(const RowSource& rows,
+                                                  std::span<const double> lambdas,
+                                                  FitOptions options) {
+  std::vector<std::optional<Model>> models;
   if (lambdas.empty()) {
-    return {};
+    return models;
   }
-  FitOptions on_grid = options;
-  on_grid.lambda.reset();
-  on_grid.lambda_grid.assign(lambdas.begin(), lambdas.end());
-  check_options(on_grid);
-  check_shapes({x, y, options.row_weights});
+  options.lambda.reset();
+  options.lambda_grid.assign(lambdas.begin(), lambdas.end());
+  options.loo = false;
+  const Request request = resolve(options);
   const ThreadLimit limit(options.threads);
   const ProgressScope progress(options.progress);
-  return fit_network_each_lambda(MatrixSource(x, y, options.row_weights), on_grid);
+  Plan plan = select_shape(rows, request);
+  for (const std::optional<Solved>& solved : solve_each_lambda(plan, request)) {
+    models.push_back(solved ? std::optional(assemble({&plan, 1}, {&*solved, 1})) : std::nullopt);
+  }
+  return models;
 }
 
 Vector input_importance(const Model& model, const MatrixView& x) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,6 +38,9 @@ struct FitResult {
                                                                 const MatrixView& y,
                                                                 std::span<const double> lambdas,
                                                                 const FitOptions& options = {});
+[[nodiscard]] std::vector<std::optional<Model>> fit_each_lambda(const RowSource& rows,
+                                                                std::span<const double> lambdas,
+                                                                FitOptions options = {});
 
 /// For each input, its share of the change in the model's scores when that input alone is shuffled
 /// among the given rows. The shares add up to 1, or are all 0 for a constant model.

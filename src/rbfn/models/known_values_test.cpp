@@ -161,7 +161,7 @@ BOOST_FIXTURE_TEST_CASE(more_centres_than_distinct_points, Line) {
 BOOST_FIXTURE_TEST_CASE(a_single_centre, Line) {
   options.centers = 1;
   options.degree = 0;
-  BOOST_TEST(near(fitted().model.network().parameters().centers, column({1}), 1e-15));
+  BOOST_TEST(near(term_of(fitted().model).centers, column({1}), 1e-15));
   BOOST_TEST(gives({0.5}, 2.475101986861841));
   options.gamma = {};
   BOOST_TEST(std::isnormal(fitted().summary.epsilon(0)));
@@ -222,7 +222,7 @@ BOOST_FIXTURE_TEST_CASE(a_constant_column_is_not_scaled_by_its_rounding, Line) {
   const double expected = at({0.5})(0);
   x = Matrix{{0, 0.1}, {1, 0.1}, {2, 0.1}};
   BOOST_TEST(gives({0.5, 0.1}, expected));
-  BOOST_TEST(fitted().model.network().parameters().map.scale(1) == 1);
+  BOOST_TEST(term_of(fitted().model).map.scale(1) == 1);
   BOOST_TEST(fitted().summary.constant_columns == std::vector<Index>{1});
 }
 
@@ -253,11 +253,18 @@ BOOST_FIXTURE_TEST_CASE(labels_are_not_numbers, Line) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_million_predictions_need_no_matrix, Line) {
-  x = y = Vector::LinSpaced(2000, 0, 1999);
-  options.degree = 1;
-  options.loo = false;
-  const Vector queries = Vector::LinSpaced(1'000'000, 0, 999'999) / 500;
-  BOOST_TEST(near(fitted().model.predict(queries), queries, 1e-8 / 2000));
+  // The tail fits the line, and only the kernels can fit the wave.
+  const auto curve = [](const Vector& at) -> Vector {
+    return at.array() + (0.05 * at.array()).sin();
+  };
+  x = Vector::LinSpaced(2000, 0, 1999);
+  y = curve(x);
+  options = {.kernel = Kernel::matern52, .epsilon = 0.05, .lambda = 0, .degree = 1, .loo = false};
+  const Model model = fitted().model;
+  const double before = peak_megabytes();
+  const Vector queries = Vector::LinSpaced(1'000'000, 50, 1950);
+  BOOST_TEST(near(model.predict(queries), curve(queries), 1e-5 / 2000));
+  BOOST_TEST(peak_megabytes() < before + 500);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_huge_exact_fit_is_refused_before_it_allocates, Line) {

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
-#include "rbfn/models/calibration.hpp"
+#include "rbfn/selection/calibration.hpp"
 
 namespace rbfn {
 namespace {
@@ -29,16 +28,23 @@ Index best_class(const Matrix& scores, Index row) {
 
 }  // namespace
 
+Matrix Classes::logits(const MatrixView& outputs) const {
+  return bias.size() == 0 ? Matrix(sharpness * outputs)
+                          : (sharpness * outputs).rowwise() + bias.transpose();
+}
+
 Model::Model(Function function, std::optional<Classes> classes)
     : function_(std::move(function)), classes_(std::move(classes)) {
   if (!classes_) {
     return;
   }
-  const Index outputs = std::visit([](const auto& f) { return f.outputs(); }, function_);
+  const Index outputs = Model::outputs();
   const Vector& labels = classes_->labels;
   if (outputs < 2 || labels.size() != outputs || !labels.allFinite() ||
       std::adjacent_find(labels.begin(), labels.end(), std::greater_equal()) != labels.end() ||
       (!classes_->names.empty() && std::ssize(classes_->names) != outputs) ||
+      (classes_->bias.size() > 0 && classes_->bias.size() != outputs) ||
+      !classes_->bias.allFinite() ||
       !(classes_->sharpness > 0 && std::isfinite(classes_->sharpness))) {
     throw DataError(
         fmt::format("a classifier with {} outputs needs as many ascending labels, at "
@@ -58,6 +64,10 @@ Index Model::inputs() const {
   return std::visit([](const auto& f) { return f.inputs(); }, function_);
 }
 
+Index Model::outputs() const {
+  return std::visit([](const auto& f) { return f.outputs(); }, function_);
+}
+
 Matrix Model::scores(const MatrixView& x) const {
   return std::visit([&](const auto& f) { return f.predict(x); }, function_);
 }
@@ -67,6 +77,7 @@ Matrix Model::predict(const MatrixView& x) const {
   if (!classes_) {
     return values;
   }
+  values = classes_->logits(values);
   Matrix labels(x.rows(), 1);
   for (Index i = 0; i < x.rows(); ++i) {
     labels(i) = classes_->labels(best_class(values, i));
@@ -75,12 +86,12 @@ Matrix Model::predict(const MatrixView& x) const {
 }
 
 Matrix Model::probabilities(const MatrixView& x) const {
-  return softmax(scores(x), classes_of(*this).sharpness);
+  return softmax(classes_of(*this).logits(scores(x)));
 }
 
 std::vector<std::string> Model::predict_names(const MatrixView& x) const {
   const Classes& known = classes_of(*this);
-  const Matrix values = scores(x);
+  const Matrix values = known.logits(scores(x));
   std::vector<std::string> names(x.rows());
   for (Index i = 0; i < x.rows(); ++i) {
     const Index best = best_class(values, i);
@@ -94,5 +105,12 @@ Matrix Model::gradient(const MatrixView& x, Index output) const {
 }
 
 Matrix Model::deviation(const MatrixView& x) const { return network().deviation(x); }
+
+Interval Model::interval(const MatrixView& x) const { return network().interval(x); }
+
+bool Model::has_deviation() const {
+  const auto* const network = std::get_if<Network>(&function_);
+  return network != nullptr && network->has_deviation();
+}
 
 }  // namespace rbfn

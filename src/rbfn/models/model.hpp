@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
-#include "rbfn/models/network.hpp"
-#include "rbfn/models/perceptron.hpp"
+#include "rbfn/network/network.hpp"
+#include "rbfn/perceptron/perceptron.hpp"
 
 namespace rbfn {
 
@@ -17,8 +17,13 @@ struct Classes {
   Vector labels{};
   /// The text of each label, or empty if the labels were given as numbers.
   std::vector<std::string> names{};
-  /// probabilities = softmax(sharpness * outputs).
+  /// The inverse temperature: probabilities = softmax(sharpness * outputs + bias).
   double sharpness = 1;
+  /// One for each class, or empty for 0.
+  Vector bias{};
+
+  /// rows x classes: the argument of that softmax. The largest in a row is the prediction.
+  [[nodiscard]] Matrix logits(const MatrixView& outputs) const;
 };
 
 /// A fitted model. It is immutable, and there is no untrained one.
@@ -34,6 +39,8 @@ class Model {
   /// Throws DataError if the model is no RBF network.
   [[nodiscard]] const Network& network() const;
   [[nodiscard]] Index inputs() const;
+  /// The number of targets, or of classes.
+  [[nodiscard]] Index outputs() const;
 
   /// rows x targets; for a classifier, one column of labels.
   [[nodiscard]] Matrix predict(const MatrixView& x) const;
@@ -47,6 +54,8 @@ class Model {
   /// As in Network. A perceptron has no deviation.
   [[nodiscard]] Matrix gradient(const MatrixView& x, Index output = 0) const;
   [[nodiscard]] Matrix deviation(const MatrixView& x) const;
+  [[nodiscard]] Interval interval(const MatrixView& x) const;
+  [[nodiscard]] bool has_deviation() const;
 
  private:
   Function function_;

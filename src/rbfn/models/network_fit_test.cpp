@@ -1,5 +1,12 @@
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "rbfn/core/error.hpp"
+#include "rbfn/core/names.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/models/fit.hpp"
+#include "rbfn/models/resolve.hpp"
 #include "testing/plain_kernels.hpp"
 #include "testing/support.hpp"
 
@@ -95,7 +102,7 @@ BOOST_AUTO_TEST_CASE(fewer_centres_solve_the_normal_equations) {
           near(model.predict(x), product(a, product(inverse, weights.asDiagonal() * y)), 1e-10));
       BOOST_TEST(
           near(summary.degrees_of_freedom.value(), (spreads * weights.array()).sum(), 1e-10));
-      const double variance = model.network().parameters().deviation->variance(0);
+      const double variance = expansion_of(model).deviation->variance(0);
       BOOST_TEST(near(model.deviation(x).col(0),
                       (variance * (1 + spreads / weights.cwiseInverse().mean())).sqrt().matrix(),
                       1e-10));
@@ -117,15 +124,14 @@ BOOST_AUTO_TEST_CASE(deviations_are_those_of_the_gaussian_process) {
   const Vector spreads =
       1 + 0.3 * weights.cwiseInverse().mean() - k.cwiseProduct(solved).colwise().sum().array();
   BOOST_TEST(near(model.deviation(query),
-                  (model.network().parameters().deviation->variance(0) * spreads).cwiseSqrt(),
-                  1e-10));
+                  (expansion_of(model).deviation->variance(0) * spreads).cwiseSqrt(), 1e-10));
 }
 
 BOOST_AUTO_TEST_CASE(interpolation_passes_through_the_data) {
   BOOST_TEST(holds_for_seeds([](std::uint32_t seed) {
     const Matrix x = random_matrix(15 + seed % 40, 3, seed);
     const Matrix y = random_matrix(x.rows(), 2, seed + 1);
-    const FitOptions options{.kernel = all_kernels()[seed % 11], .epsilon = 1.5, .lambda = 0};
+    const FitOptions options{.kernel = kernel_for(seed), .epsilon = 1.5, .lambda = 0};
     return near(fit(x, y, options).model.predict(x), y, 1e-8);
   }));
 }
@@ -140,7 +146,7 @@ BOOST_AUTO_TEST_CASE(a_tail_reproduces_its_polynomials) {
     };
     const Matrix x = random_matrix(30, 2, seed);
     const Matrix query = 3 * random_matrix(5, 2, seed + 2);
-    const FitOptions options{.kernel = all_kernels()[seed % 11],
+    const FitOptions options{.kernel = kernel_for(seed),
                              .epsilon = 1,
                              .centers = seed % 2 == 0 ? Centers::all() : 8,
                              .lambda = 0.1,
@@ -166,7 +172,7 @@ BOOST_AUTO_TEST_CASE(leave_one_out_equals_n_refits) {
 
 BOOST_AUTO_TEST_CASE(model_gradients_equal_finite_differences) {
   BOOST_TEST(holds_for_seeds([](std::uint32_t seed) {
-    const FitOptions options{.kernel = all_kernels()[seed % 11],
+    const FitOptions options{.kernel = kernel_for(seed),
                              .sigma = {0.7, 2.0},
                              .lambda = 0.1,
                              .degree = 2,
@@ -242,8 +248,8 @@ BOOST_AUTO_TEST_CASE(the_thread_count_changes_no_bit) {
   const Model one = fit(x, y, {.centers = 20, .threads = 1}).model;
   for (const int threads : {2, 8}) {
     const Model many = fit(x, y, {.centers = 20, .threads = threads}).model;
-    BOOST_TEST(near(many.network().parameters().centers, one.network().parameters().centers, 0));
-    BOOST_TEST(near(many.network().parameters().weights, one.network().parameters().weights, 0));
+    BOOST_TEST(near(term_of(many).centers, term_of(one).centers, 0));
+    BOOST_TEST(near(term_of(many).weights, term_of(one).weights, 0));
     BOOST_TEST(near(many.predict(x), one.predict(x), 0));
   }
 }
@@ -260,7 +266,7 @@ BOOST_AUTO_TEST_CASE(rows_beyond_the_sample_stream_and_all_count) {
   const Matrix expected = plain_solve(product(transposed(a), a), product(transposed(a), source.y));
   BOOST_TEST(summary.rows == 300'000);
   BOOST_TEST(!summary.repeated_rows);
-  BOOST_TEST(near(model.network().parameters().weights, expected.topRows(3), 1e-9));
+  BOOST_TEST(near(term_of(model).weights, expected.topRows(3), 1e-9));
   BOOST_TEST(
       near(model.predict(centers), fit(source.x, source.y, options).model.predict(centers), 0));
 }
@@ -274,6 +280,84 @@ BOOST_AUTO_TEST_CASE(forward_selection_meets_its_goal) {
   options.centers = summary.centers - 1;
   BOOST_TEST(fit(x, y, options).summary.training_mse > 1e-5);
   BOOST_TEST(name_of(fit(x, y, options).summary.status) == "goal_not_reached");
+}
+
+BOOST_AUTO_TEST_CASE(a_weight_counts_a_row_that_many_times_in_kmeans_too) {
+  const Matrix x = random_matrix(200, 2, 1);
+  const Matrix y = x.array().sin().rowwise().prod();
+  std::vector<Index> rows = indices_below(200);
+  Vector weights = Vector::Ones(200);
+  for (Index row = 0; row < 200; row += 3) {
+    rows.push_back(row);
+    weights(row) = 2;
+  }
+  FitOptions options{.gamma = 1, .centers = 15, .lambda = 0.01};
+  const Model repeated =
+      fit(x(rows, Eigen::indexing::all), y(rows, Eigen::indexing::all), options).model;
+  BOOST_TEST(!near(fit(x, y, options).model.predict(x), repeated.predict(x), 1e-3));
+  options.row_weights = weights;
+  BOOST_TEST(near(fit(x, y, options).model.predict(x), repeated.predict(x), 1e-10));
+}
+
+BOOST_AUTO_TEST_CASE(a_given_option_is_obeyed_or_refused) {
+  const Matrix x = random_matrix(4001, 2, 1);
+  const Matrix y = random_matrix(4001, 1, 2);
+  const FitSummary summary = fit(x, y,
+                                 {.kernel = Kernel::thin_plate_spline,
+                                  .lambda = 1,
+                                  .penalty = Penalty::kernel,
+                                  .loo = false})
+                                 .summary;
+  BOOST_TEST((summary.penalty == Penalty::kernel && summary.centers == 4001));
+  BOOST_TEST((resolve({.kernel = Kernel::thin_plate_spline, .penalty = Penalty::kernel}).centers ==
+              Request::Centers::all_rows));
+  for (const auto& model : fit_each_lambda(x, y, std::array{0.1, 1.0},
+                                           {.gamma = 1, .centers = 9, .keep_deviation = true})) {
+    BOOST_TEST(expansion_of(model.value()).deviation.value().factor.size() == 100);
+  }
+  BOOST_TEST(refuses([] { check_options({.restarts = 3}); }, {"restarts", "k-means"}));
+  BOOST_TEST(refuses([] { check_options({.kernel = Kernel::cubic, .keep_deviation = true}); },
+                     {"keep_deviation"}));
+  BOOST_TEST(refuses(
+      [] {
+        (void)fit(random_matrix(9, 4, 1), random_matrix(9, 1, 2), {.kernel = Kernel::wendland_c2});
+      },
+      {"at most 3 inputs"}));
+}
+
+BOOST_AUTO_TEST_CASE(a_grid_drops_a_lambda_of_0_that_cannot_interpolate) {
+  const Matrix x = column({0, 1, 1, 2});
+  const Matrix y = column({1, 3, 5, 2});
+  BOOST_TEST(refuses([&] { (void)fit(x, y, {.gamma = 1, .lambda_grid = {0}}); }, {"rows 2 and 3"}));
+  const FitSummary summary = fit(x, y, {.gamma = 1, .lambda_grid = {0, 0.5}}).summary;
+  BOOST_TEST(summary.lambda == 0.5);
+  BOOST_TEST(summary.decisions.at(0).what == "no lambda of 0");
+}
+
+BOOST_AUTO_TEST_CASE(a_source_keeps_what_it_had_to_convert) {
+  const Matrix x = random_matrix(60, 3, 1);
+  const Matrix y = random_matrix(60, 1, 2);
+  Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> row_major = x;
+  const auto source = std::make_unique<MatrixSource>(row_major, Matrix(y), 2 * Vector::Ones(60));
+  const MatrixSource copy = *source;
+  row_major.setZero();
+  const std::vector<Matrix> over_freed_memory(8, Matrix::Zero(60, 3));
+  BOOST_TEST(near(fit(copy, {.gamma = 1, .lambda = 0.2}).model.predict(x),
+                  fit(x, y, {.gamma = 1, .lambda = 0.1}).model.predict(x), 1e-12));
+}
+
+BOOST_AUTO_TEST_CASE(an_error_has_its_row_column_and_option_as_fields) {
+  const auto error_of = [](const Matrix& x, const FitOptions& options) {
+    try {
+      (void)fit(x, column({1, 2, 3}), options);
+    } catch (const Error& error) {
+      return error;
+    }
+    return Error("none");
+  };
+  const Error bad_cell = error_of(Matrix{{0, 1}, {1, 2}, {2, NAN}}, {});
+  BOOST_TEST((bad_cell.row() == 2 && bad_cell.column() == 1 && !bad_cell.option()));
+  BOOST_TEST((error_of(column({0, 1, 2}), {.lambda_grid = {-1}}).option() == "lambda_grid"));
 }
 
 }  // namespace rbfn::testing

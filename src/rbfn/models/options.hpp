@@ -11,41 +11,14 @@
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/kernel.hpp"
-#include "rbfn/models/perceptron.hpp"
+#include "rbfn/perceptron/perceptron.hpp"
+#include "rbfn/selection/settings.hpp"
 
 namespace rbfn {
-
-enum class Task { regression, classification };
-constexpr auto names_of(Task /*tag*/) {
-  return std::to_array<std::string_view>({"regression", "classification"});
-}
 
 enum class ModelKind { rbf, mlp };
 constexpr auto names_of(ModelKind /*tag*/) {
   return std::to_array<std::string_view>({"rbf", "mlp"});
-}
-
-enum class CenterMethod { kmeans, random, forward };
-constexpr auto names_of(CenterMethod /*tag*/) {
-  return std::to_array<std::string_view>({"kmeans", "random", "forward"});
-}
-
-/// What lambda multiplies: w'Kw over the centres, or |w|^2. The tail is never penalised.
-enum class Penalty { kernel, weights };
-constexpr auto names_of(Penalty /*tag*/) {
-  return std::to_array<std::string_view>({"kernel", "weights"});
-}
-
-/// `standard` divides each input by its standard deviation over the training rows.
-enum class Scale { none, standard };
-constexpr auto names_of(Scale /*tag*/) {
-  return std::to_array<std::string_view>({"none", "standard"});
-}
-
-/// The rules of centers/width_rules.hpp.
-enum class WidthRule { max_distance, nearest_neighbor };
-constexpr auto names_of(WidthRule /*tag*/) {
-  return std::to_array<std::string_view>({"max_distance", "nearest_neighbor"});
 }
 
 /// Where the centres are: `64` for a count, `Centers::all()`, or `Centers::at(points)`. By default

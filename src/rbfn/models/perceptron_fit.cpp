@@ -13,18 +13,20 @@
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/data/metrics.hpp"
-#include "rbfn/models/calibration.hpp"
-#include "rbfn/models/training_set.hpp"
+#include "rbfn/models/describe.hpp"
+#include "rbfn/selection/calibration.hpp"
+#include "rbfn/selection/training_set.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Every row, with repeats, and with the offset back on the targets.
 Rows all_rows_of(const TrainingSet& set) {
   Rows rows = set.sample();
   if (!set.complete()) {
-    require_memory(set.rows(), set.inputs() + set.outputs(), 3, "use an RBF network with centres");
-    rows.x.resize(set.rows(), set.inputs());
+    require_memory(set.rows(), set.features() + set.outputs(), 3,
+                   "use an RBF network with centres");
+    rows.x.resize(set.rows(), set.features());
     rows.y.resize(set.rows(), set.outputs());
     rows.weights.setOnes(set.rows());
     Index done = 0;
@@ -79,31 +81,27 @@ std::vector<Layer> starting_layers(const PerceptronOptions& options, Index input
 
 }  // namespace
 
-PerceptronTraining::PerceptronTraining(const RowSource& rows, const FitOptions& options) {
-  const TrainingSet set(rows, options);
+PerceptronTraining::PerceptronTraining(const RowSource& rows, const Request& request) {
+  const TrainingSet set(rows, request);
+  const PerceptronOptions& given = request.perceptron.value();
+  summary_ = describe_rows(set);
   const Rows all = all_rows_of(set);
   labels_ = set.labels();
   weights_ = all.weights;
   summary_.model = ModelKind::mlp;
-  summary_.mlp = with_defaults(options.mlp, set.rows(), set.inputs());
-  summary_.rows = set.rows();
-  summary_.inputs = set.inputs();
-  summary_.outputs = set.outputs();
-  summary_.scale = options.scale.value_or(Scale::standard);
-  summary_.baseline_accuracy = set.baseline_accuracy();
-  summary_.errors.baseline = set.target_variance();
-  summary_.constant_columns = set.input_moments().constant_columns();
+  summary_.mlp = with_defaults(given, set.rows(), set.features());
+  summary_.scale = request.scale.value_or(Scale::standard);
   schedule_ = {.epochs = summary_.mlp.epochs.value_or(0),
                .learning_rate = summary_.mlp.learning_rate.value_or(0),
                .momentum = summary_.mlp.momentum.value_or(0),
-               .decay = !options.mlp.learning_rate,
-               .curves = options.path};
+               .decay = !given.learning_rate,
+               .curves = request.path};
 
   inputs_ = summary_.scale == Scale::standard
-                ? set.input_moments().scaling()
-                : Scaling{Vector::Zero(set.inputs()), Vector::Ones(set.inputs())};
+                ? set.feature_moments().scaling()
+                : Scaling{Vector::Zero(set.features()), Vector::Ones(set.features())};
   const Vector halves = Vector::Constant(set.outputs(), 0.5);
-  const Vector spreads = set.target_variance().cwiseSqrt();
+  const Vector spreads = set.output_variance().cwiseSqrt();
   // The least positive sd makes a constant target's prediction exact.
   outputs_ = classifies() ? Scaling{halves, halves}
                           : Scaling{set.offset().transpose(), spreads.cwiseMax(1e-300)};
@@ -118,8 +116,8 @@ PerceptronTraining::PerceptronTraining(const RowSource& rows, const FitOptions& 
   run_.cumulative_weights.resize(weights_.size());
   std::partial_sum(weights_.begin(), weights_.end(), run_.cumulative_weights.begin());
 
-  RandomStream random(options.seed);
-  run_.layers = starting_layers(summary_.mlp, set.inputs(), units,
+  RandomStream random(request.seed);
+  run_.layers = starting_layers(summary_.mlp, set.features(), units,
                                 classifies() ? Activation::tanh : Activation::identity, random);
   // A constant input is 0 once scaled, so its weights would stay as drawn and act on new rows.
   if (summary_.scale == Scale::standard) {
@@ -210,7 +208,7 @@ FitResult PerceptronTraining::result() const {
   }
   std::optional<Classes> classes = trained.classes();
   if (classes) {
-    classes->sharpness = calibrate_sharpness(
+    classes->sharpness = calibrate_inverse_temperature(
         {.outputs = unscaled(outputs), .targets = unscaled(targets), .weights = weights});
   }
   return {Model(trained.function(), std::move(classes)), std::move(summary)};
@@ -226,4 +224,17 @@ Matrix PerceptronTraining::curves() const {
   return errors;
 }
 
-}  // namespace rbfn
+FitResult fit_perceptron(const RowSource& rows, const Request& request) {
+  PerceptronTraining training(rows, request);
+  report("training", 0);
+  PerceptronTraining::train({&training, 1});
+  report("training", 1);
+  return training.result();
+}
+
+Index fits_per_batch(const FitOptions& options) {
+  return options.model == ModelKind::mlp && shares_batches(options.mlp.hidden) ? kMostRunsPerBatch
+                                                                               : 1;
+}
+
+}  // namespace rbfn::internal

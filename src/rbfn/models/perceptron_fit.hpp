@@ -2,10 +2,11 @@
 
 #include <span>
 
-#include "rbfn/models/backpropagation.hpp"
 #include "rbfn/models/fit.hpp"
+#include "rbfn/perceptron/backpropagation.hpp"
+#include "rbfn/selection/request.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// One perceptron on its way from rows to a model, in steps, so that many can train together.
 ///
@@ -14,7 +15,7 @@ namespace rbfn {
 class PerceptronTraining {
  public:
   /// Reads the rows into memory, and draws the starting weights. Throws an Error on bad input.
-  PerceptronTraining(const RowSource& rows, const FitOptions& options);
+  PerceptronTraining(const RowSource& rows, const Request& request);
 
   /// Asks for the errors after each epoch, on the training rows and on these.
   void record_curves(const MatrixView& test_x, const MatrixView& test_y);
@@ -44,4 +45,10 @@ class PerceptronTraining {
   TrainingRun run_;
 };
 
-}  // namespace rbfn
+[[nodiscard]] FitResult fit_perceptron(const RowSource& rows, const Request& request);
+
+/// How many fits with these options, on rows of one shape, take the time of one if they are trained
+/// together.
+[[nodiscard]] Index fits_per_batch(const FitOptions& options);
+
+}  // namespace rbfn::internal

@@ -1,5 +1,6 @@
-#include "rbfn/models/perceptron.hpp"
+#include "rbfn/perceptron/perceptron.hpp"
 
+#include "rbfn/core/names.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/data/metrics.hpp"
 #include "rbfn/models/fit.hpp"

@@ -12,17 +12,6 @@
 
 namespace rbfn {
 
-enum class Status {
-  converged,
-  /// A search (k-means, the widths) stopped at its iteration limit. The model is usable.
-  iteration_limit,
-  /// Forward selection ran out of centres before it reached the error goal.
-  goal_not_reached,
-};
-constexpr auto names_of(Status /*tag*/) {
-  return std::to_array<std::string_view>({"converged", "iteration_limit", "goal_not_reached"});
-}
-
 /// Mean squared errors, one for each output, weighted as the rows are. A classifier's outputs are
 /// its 0/1 class indicators.
 struct OutputErrors {
@@ -82,6 +71,8 @@ struct FitSummary {
   std::optional<double> baseline_accuracy{};
   /// Whether the centres are the caller's.
   bool centers_given = false;
+  /// Each automatic choice, with its reason.
+  std::vector<Decision> decisions{};
 
   /// One line for a person to read.
   [[nodiscard]] std::string brief_report() const;

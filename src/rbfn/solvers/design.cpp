@@ -7,11 +7,12 @@
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/progress.hpp"
+#include "rbfn/data/rows.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/qr.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Wider designs have one lane, which saves memory, and share out the work within a chunk.
@@ -61,9 +62,7 @@ void for_each_chunk(const Design& design, std::string_view stage,
   // An odd multiple of the cache line keeps the columns out of each other's cache sets.
   const Index stride = (block_count(chunk_rows, 8) | 1) * 8;
   // Several chunks for each lane between two joins, so that the threads seldom wait.
-  constexpr Index kMostValues = 1 << 22;
-  const Index block_rows =
-      std::min(lanes * chunk_rows * 4, block_count(kMostValues, design.inputs));
+  const Index block_rows = lanes * chunk_rows * 4;
   std::vector<Matrix> buffers(lanes);
   Index done = 0;
   report(stage, 0);
@@ -76,7 +75,7 @@ void for_each_chunk(const Design& design, std::string_view stage,
       }
       for (Index first = begin; first < begin + count; first += chunk_rows) {
         const RowBlock rows = block.rows(first, std::min(chunk_rows, begin + count - first));
-        DesignChunk chunk{buffers[lane].topRows(rows.x.rows()), rows, lane};
+        DesignChunk chunk{buffers[lane].topRows(rows.x.rows()), rows, lane, done + first};
         design.fill(rows.x, chunk.rows.leftCols(design.columns));
         chunk.rows.rightCols(design.outputs) = rows.y;
         if (rows.weights.size() > 0) {
@@ -108,4 +107,4 @@ Matrix design_triangle(const Design& design, const Matrix& whitener) {
   return std::move(triangles[0]);
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

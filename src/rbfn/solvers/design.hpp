@@ -3,10 +3,11 @@
 #include <functional>
 #include <string_view>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/data/row_source.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// A design matrix A and targets y that are made from the rows of a source as they are read, and
 /// never held whole.
@@ -19,8 +20,6 @@ struct Design {
   Index outputs = 0;
   /// Writes the rows of A for these inputs. Several threads call it at once.
   std::function<void(const MatrixView& x, MatrixSpan a)> fill{};
-  /// The width of the source's rows.
-  Index inputs = 1;
 };
 
 /// The design whose rows are the source's inputs as they are.
@@ -33,6 +32,8 @@ struct DesignChunk {
   const RowBlock& source;
   /// Chunks of one lane come in order and never at the same time, so a lane can keep a running sum.
   Index lane;
+  /// Of the design.
+  Index first_row;
 };
 
 /// It depends on the sizes alone, so sums over the lanes do not depend on the thread count.
@@ -47,4 +48,4 @@ void for_each_chunk(const Design& design, std::string_view stage,
 [[nodiscard]] Matrix design_gram(const Design& design, const Matrix& whitener);
 [[nodiscard]] Matrix design_triangle(const Design& design, const Matrix& whitener);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace rbfn {
+namespace rbfn::internal {
 
 ErrorSums& ErrorSums::operator+=(const ErrorSums& other) {
   training += other.training;
@@ -29,4 +29,4 @@ PathScores path_scores(const VectorView& lambdas, std::span<const ErrorSums> sum
   return scores;
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

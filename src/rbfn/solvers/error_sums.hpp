@@ -1,12 +1,12 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/solvers/path_scores.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// Weighted sums over the rows for one solution, with an entry for each output.
 struct ErrorSums {
@@ -25,11 +25,11 @@ struct ErrorSums {
   ErrorSums& operator+=(const ErrorSums& other);
 };
 
-/// Leave-one-out outputs for some or all of the rows, beside their targets and weights.
-struct LooSample {
-  Matrix outputs{};
-  Matrix targets{};
-  Vector weights{};
+/// For rows that were each left out of the fit: the target minus the prediction, and the variance
+/// that the model gives that difference, up to a factor for each output.
+struct LeftOut {
+  Matrix residuals{};
+  Vector spreads{};
 };
 
 /// Turns sums into means. `rows` are those that the solver saw, and `total_weight` is theirs.
@@ -37,4 +37,4 @@ struct LooSample {
 [[nodiscard]] PathScores path_scores(const VectorView& lambdas, std::span<const ErrorSums> sums,
                                      Index rows, double total_weight, double scatter);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

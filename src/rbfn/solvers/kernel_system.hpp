@@ -1,40 +1,45 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/kernels/kernel.hpp"
+#include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/linalg/qr.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// The left side of (K + lambda / weights) w + P c = y, P'w = 0, with all rows as centres.
 ///
 /// With D the roots of the weights and D P = Q [R; 0], the last columns Z of Q span the allowed w.
-/// Z'DKDZ, the core, is positive definite for every kernel with its least tail, so Cholesky serves
-/// where the saddle-point form needs LU.
+/// The null-space projection B = Z'DKDZ is positive definite for every kernel with its least tail,
+/// so Cholesky serves where the saddle-point form needs LU (Wahba 1990, chapter 1). Cost: n^3 / 3
+/// for the factor.
 class KernelSystem {
  public:
   /// Distinct points, already multiplied by epsilon; P of full column rank; weights or empty.
-  KernelSystem(Kernel kernel, Matrix points, Matrix tail, const Vector& weights);
+  KernelSystem(std::vector<KernelOnPoints> kernels, Matrix tail, const Vector& weights);
 
-  [[nodiscard]] Kernel kernel() const { return kernel_; }
-  [[nodiscard]] Index size() const { return points_.rows(); }
-  [[nodiscard]] Index core_size() const { return size() - tail_.cols(); }
+  [[nodiscard]] Kernel kernel() const { return kernels_.front().kernel; }
+  [[nodiscard]] Index size() const { return tail_.rows(); }
+  [[nodiscard]] Index projected_size() const { return size() - tail_.cols(); }
   [[nodiscard]] const Vector& root_weights() const { return root_weights_; }
 
-  /// Builds the lower triangle of the core plus shift * I, and returns it.
-  MatrixSpan build_core(double shift);
-  /// The size of the core's largest eigenvalue, after build_core().
+  /// Builds the lower triangle of the projected matrix plus shift * I, and returns it.
+  MatrixSpan build_projected(double shift);
+  /// The size of the projected matrix's largest eigenvalue, after build_projected().
   [[nodiscard]] double norm() const { return norm_; }
 
-  /// Makes the core L with L L' = core + lambda I. Where rounding leaves that indefinite it adds a
-  /// little more, so check the misfit. Returns false if that fails too.
+  /// Makes the projected matrix L with L L' = B + lambda I. Where rounding leaves that indefinite
+  /// it adds a little more, so check the misfit. Returns false if that fails too.
   [[nodiscard]] bool factor(double lambda);
-  [[nodiscard]] MatrixView core() const;
+  [[nodiscard]] MatrixView projected() const;
 
-  /// Z'D y, the right side for the core, and Z g.
+  /// Z'D y, the right side for the projected matrix, and Z g.
   [[nodiscard]] Matrix reduce(const MatrixView& y) const;
   [[nodiscard]] Matrix expand(const MatrixView& g) const;
-  /// [c; w] from solutions g for the core, for one or several lambdas side by side.
+  /// [c; w] from solutions g for the projected matrix, for one or several lambdas side by side.
   [[nodiscard]] Matrix complete(const MatrixView& y, const MatrixView& g) const;
   /// y - P c - (K + lambda / weights) w, from the kernel itself; a lambda for each column.
   [[nodiscard]] Matrix misfit(const MatrixView& y, const MatrixView& solutions,
@@ -42,12 +47,13 @@ class KernelSystem {
 
   /// After factor(): the diagonal of Z (L L')^-1 Z'. Cost: that of the factor.
   [[nodiscard]] Vector inverse_diagonal() const;
-  /// After factor(): the variance of the Gaussian process at new points, as a share of the prior's.
-  [[nodiscard]] Vector posterior_variance(const MatrixView& points, const MatrixView& tail) const;
+  /// After factor(): the variance of the Gaussian process at new points, in units of the first
+  /// kernel's.
+  [[nodiscard]] Vector posterior_variance(std::span<const KernelOnPoints> points,
+                                          const MatrixView& tail) const;
 
  private:
-  Kernel kernel_;
-  Matrix points_;
+  std::vector<KernelOnPoints> kernels_;
   Matrix tail_;
   Vector root_weights_;
   bool weighted_;
@@ -57,4 +63,4 @@ class KernelSystem {
   double norm_ = 0;
 };
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -6,7 +6,7 @@
 #include "rbfn/core/error.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/qr.hpp"
-#include "rbfn/solvers/ridge_solver.hpp"
+#include "rbfn/solvers/reduced_solver.hpp"
 
 namespace rbfn {
 
@@ -24,7 +24,9 @@ Matrix ridge(const MatrixView& a, const MatrixView& y, double lambda) {
   check_design(a, y);
   require_non_negative("lambda", lambda);
   const MatrixSource source(a, y, Vector());
-  return RidgeSolver(plain_design(source, a.rows(), a.cols(), y.cols())).solve(lambda, {}).weights;
+  return ReducedSolver(plain_design(source, a.rows(), a.cols(), y.cols()))
+      .solve(lambda, {})
+      .weights;
 }
 
 Matrix least_squares_qr(const MatrixView& a, const MatrixView& y) {

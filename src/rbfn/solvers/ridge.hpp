@@ -13,7 +13,7 @@ namespace rbfn {
 
 /// The weights (columns x outputs) for one lambda, by the fastest route that is accurate here:
 /// Cholesky on A'A + lambda I if that is well conditioned, else QR and the SVD of its triangle.
-/// RidgeSolver has the limits.
+/// ReducedSolver has the limits.
 [[nodiscard]] Matrix ridge(const MatrixView& a, const MatrixView& y, double lambda);
 
 /// Least squares by Householder QR with no rank cutoff, for a design of full column rank. One

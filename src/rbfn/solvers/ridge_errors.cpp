@@ -1,18 +1,18 @@
 #include "rbfn/solvers/ridge_errors.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
-#include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/products.hpp"
+#include "rbfn/solvers/tolerances.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 void add_rows(ErrorSums& sums, const MatrixView& residuals, const VectorView& leverages) {
-  // Closer to 1 than this, the leave-one-out residual is rounding over rounding.
-  constexpr double kMostLeverage = 1 - 1e-11;
   const Eigen::ArrayXd inflation = (1 - leverages.array()).inverse();
-  const bool defined = leverages.maxCoeff() < kMostLeverage;
+  const bool defined = leverages.maxCoeff() < 1 - kLeastLeverageGap;
   sums.leverage += leverages.sum();
   for (Index k = 0; k < residuals.cols(); ++k) {
     const auto r = residuals.col(k).array();
@@ -28,45 +28,6 @@ Matrix residuals_of(const Design& design, const DesignChunk& chunk, const Matrix
   multiply_into(residuals, 1, -1, chunk.rows.leftCols(design.columns), weights);
   return residuals;
 }
-
-/// Keeps every stride-th row of each lane, as its weight, targets and leave-one-out outputs.
-class LooSampler {
- public:
-  explicit LooSampler(const Design& design)
-      : stride_(block_count(design.rows, 1 << 15)),
-        outputs_(design.outputs),
-        seen_(lane_count(design)),
-        kept_(seen_.size()) {}
-
-  void add(const DesignChunk& chunk, const Matrix& residuals, const Vector& leverages) {
-    const RowBlock& rows = chunk.source;
-    for (Index i = 0; i < residuals.rows(); ++i) {
-      if (seen_[chunk.lane]++ % stride_ == 0) {
-        const double weight = weight_of(rows.weights, i);
-        RowVector record(1 + 2 * outputs_);
-        record << weight, rows.y.row(i),
-            rows.y.row(i) - residuals.row(i) / (std::sqrt(weight) * (1 - leverages(i)));
-        kept_[chunk.lane].insert(kept_[chunk.lane].end(), record.begin(), record.end());
-      }
-    }
-  }
-
-  [[nodiscard]] LooSample sample() const {
-    std::vector<double> all;
-    for (const auto& lane : kept_) {
-      all.insert(all.end(), lane.begin(), lane.end());
-    }
-    const Index width = 1 + 2 * outputs_;
-    const Matrix records = Matrix::Map(all.data(), width, std::ssize(all) / width).transpose();
-    return {records.rightCols(outputs_), records.middleCols(1, outputs_), records.col(0)};
-  }
-
- private:
-  Index stride_;
-  Index outputs_;
-  std::vector<Index> seen_;
-  std::vector<std::vector<double>> kept_;
-};
 
 template <class Sum>
 Sum total_of(std::vector<Sum> lanes) {
@@ -106,21 +67,23 @@ std::vector<ErrorSums> spectrum_errors(const Design& design, const RidgeSpectrum
 }
 
 ErrorSums solution_errors(const Design& design, const Matrix& weights, const Leverages& leverages,
-                          LooSample* sample) {
+                          const Extras& extras, LeftOut& left_out) {
   std::vector sums(lane_count(design), ErrorSums(design.outputs));
-  LooSampler sampler(design);
+  left_out = {Matrix(extras.kept_rows, design.outputs), Vector(extras.kept_rows)};
   for_each_chunk(design, "measuring the error", [&](DesignChunk& chunk) {
     const Matrix residuals = residuals_of(design, chunk, weights);
     const Vector h = leverages ? leverages(chunk.rows.leftCols(design.columns))
                                : Vector(Vector::Zero(residuals.rows()));
     add_rows(sums[chunk.lane], residuals, h);
-    if (sample != nullptr) {
-      sampler.add(chunk, residuals, h);
+    for (Index i = 0; extras.kept_rows > 0 && i < residuals.rows(); ++i) {
+      const Index row = chunk.first_row + i;
+      if (const Index slot = extras.slot_of ? extras.slot_of(row) : row; slot >= 0) {
+        const double weight = weight_of(chunk.source.weights, i);
+        left_out.residuals.row(slot) = residuals.row(i) / (std::sqrt(weight) * (1 - h(i)));
+        left_out.spreads(slot) = 1 / (weight * (1 - h(i)));
+      }
     }
   });
-  if (sample != nullptr) {
-    *sample = sampler.sample();
-  }
   return total_of(std::move(sums));
 }
 
@@ -133,4 +96,4 @@ Matrix residual_correlations(const Design& design, const Matrix& weights) {
   return total_of(std::move(sums));
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <memory>
+
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/solvers/path_scores.hpp"
-#include "rbfn/solvers/ridge_spectrum.hpp"
 
 namespace rbfn {
+
+namespace internal {
+struct RidgeSpectrum;
+}
 
 /// The ridge solutions of ridge.hpp for every lambda and output, from one decomposition.
 class RidgePath {
@@ -19,15 +24,15 @@ class RidgePath {
   [[nodiscard]] Matrix weights(const VectorView& lambdas) const;
 
   /// In descending order.
-  [[nodiscard]] const Vector& singular_values() const { return spectrum_.singular_values; }
-  [[nodiscard]] Index rank() const { return spectrum_.rank(); }
+  [[nodiscard]] const Vector& singular_values() const;
+  [[nodiscard]] Index rank() const;
 
   /// Scores on the rows that the path was built from. Cost: O(n m^2), then O(n m) a lambda.
   [[nodiscard]] PathScores scores(const MatrixView& a, const MatrixView& y,
                                   const VectorView& lambdas) const;
 
  private:
-  RidgeSpectrum spectrum_;
+  std::shared_ptr<const internal::RidgeSpectrum> spectrum_;
   Index rows_;
 };
 

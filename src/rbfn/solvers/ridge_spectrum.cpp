@@ -1,5 +1,6 @@
 #include "rbfn/solvers/ridge_spectrum.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -10,7 +11,7 @@
 #include "rbfn/linalg/qr.hpp"
 #include "rbfn/linalg/svd.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 /// Puts the free columns back, from the first rows [R11 R12 Q'y] of the triangle of [A y].
@@ -120,4 +121,4 @@ std::optional<RidgeSpectrum> spectrum_of_gram(const Matrix& gram, Index columns,
   return with_free_columns(std::move(spectrum), left.transpose());
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -2,9 +2,10 @@
 
 #include <optional>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 /// A ridge problem in a basis that makes the design's columns orthogonal. For every lambda,
 ///
@@ -45,4 +46,4 @@ struct RidgeSpectrum {
 [[nodiscard]] std::optional<RidgeSpectrum> spectrum_of_gram(const Matrix& gram, Index columns,
                                                             Index free_columns);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

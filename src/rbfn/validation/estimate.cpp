@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "rbfn/data/quantile.hpp"
+
 namespace rbfn {
 namespace {
 
@@ -16,22 +18,12 @@ double squares_about_mean(const ArrayXd& values) {
   return (shifted - shifted.mean()).square().sum();
 }
 
-std::array<double, 5> quartiles_of(ArrayXd values) {
-  std::sort(values.begin(), values.end());
-  std::array<double, 5> quartiles{};
-  for (Index quarter = 0; quarter <= 4; ++quarter) {
-    const Index place = quarter * (values.size() - 1);
-    quartiles[quarter] = std::lerp(values(place / 4), values((place + 3) / 4), place % 4 / 4.0);
-  }
-  return quartiles;
-}
-
 void add_interval(Estimate& result, const ArrayXd& split_means, double test_to_train) {
   const auto splits = static_cast<double>(split_means.size());
   const double variance = squares_about_mean(split_means) / (splits - 1);
   result.standard_error = std::sqrt((1 / splits + test_to_train) * variance);
   const boost::math::students_t student(splits - 1);
-  const double reach = quantile(student, 0.975) * result.standard_error;
+  const double reach = boost::math::quantile(student, 0.975) * result.standard_error;
   result.low = result.mean - reach;
   result.high = result.mean + reach;
   if (const double t = std::abs(result.mean) / result.standard_error; !std::isnan(t)) {
@@ -66,7 +58,10 @@ Estimate estimate(std::span<const Observation> observations, double test_to_trai
     within += squares_about_mean(part);
   }
 
-  Estimate result{.mean = values.mean(), .quartiles = quartiles_of(values)};
+  Estimate result{.mean = values.mean()};
+  for (int quarter = 0; quarter <= 4; ++quarter) {
+    result.quartiles.at(quarter) = quantile(values, quarter / 4.0);
+  }
   if (runs > 1) {
     result.sd = std::sqrt(squares_about_mean(values) / static_cast<double>(runs - 1));
   }

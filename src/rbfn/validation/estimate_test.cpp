@@ -1,5 +1,8 @@
 #include "rbfn/validation/estimate.hpp"
 
+#include <array>
+#include <cmath>
+
 #include "rbfn/core/random.hpp"
 #include "testing/support.hpp"
 

@@ -12,15 +12,16 @@
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/memory.hpp"
+#include "rbfn/core/names.hpp"
 #include "rbfn/core/random.hpp"
-#include "rbfn/models/backpropagation.hpp"
-#include "rbfn/models/training_set.hpp"
+#include "rbfn/data/rows.hpp"
+#include "rbfn/models/perceptron_fit.hpp"
 #include "rbfn/validation/trial.hpp"
 
 namespace rbfn {
 namespace {
 
-/// The first word of a derived seed's place keeps these streams apart.
+/// The first word of a derived seed's path keeps these streams apart.
 enum Stream : std::uint32_t { kSplitStream, kRunStream };
 
 /// Puts the copies of a row in one group, if any row has a copy. In time order, only those that
@@ -41,11 +42,6 @@ void group_copies(const Dataset& data, bool time_order, RowStructure& structure)
     structure.groups = std::move(groups);
     structure.group_noun = "distinct rows";
   }
-}
-
-Index runs_per_job(const FitOptions& options) {
-  return options.model == ModelKind::mlp && shares_batches(options.mlp.hidden) ? kMostRunsPerBatch
-                                                                               : 1;
 }
 
 }  // namespace
@@ -79,13 +75,13 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
   require_memory(run_count(), 100 + 2 * classes_.size() * classes_.size(), 1,
                  "use fewer candidates, splits or initialisations");
 
-  places_.resize(splits_.size() * protocol_.inits);
-  std::iota(places_.begin(), places_.end(), 0);
+  run_ids_.resize(splits_.size() * protocol_.inits);
+  std::iota(run_ids_.begin(), run_ids_.end(), 0);
   std::ranges::stable_sort(
-      places_, {}, [&](Index place) { return splits_[place / protocol_.inits].train_size(); });
+      run_ids_, {}, [&](Index run_id) { return splits_[run_id / protocol_.inits].train_size(); });
   const auto add_jobs = [&](std::optional<Index> family, Index size) {
-    for (Index first = 0; first < std::ssize(places_); first += size) {
-      jobs_.push_back({family, first, std::min(size, std::ssize(places_) - first)});
+    for (Index first = 0; first < std::ssize(run_ids_); first += size) {
+      jobs_.push_back({family, first, std::min(size, std::ssize(run_ids_) - first)});
     }
   };
   // The longest jobs go first, so that no thread is left alone with one at the end.
@@ -93,7 +89,7 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
     add_jobs(std::nullopt, 1);
   }
   for (Index family = 0; family < std::ssize(grid_.families()); ++family) {
-    add_jobs(family, runs_per_job(grid_.families()[family].options));
+    add_jobs(family, fits_per_batch(grid_.families()[family].options));
   }
 }
 
@@ -120,7 +116,7 @@ Index RunPlan::run_count() const {
 
 std::optional<Index> RunPlan::number_of(const Run& run) const {
   const auto below = [](Index value, Index end) { return value >= 0 && value < end; };
-  if (!below(run.candidate, run_count() / std::ssize(places_)) ||
+  if (!below(run.candidate, run_count() / std::ssize(run_ids_)) ||
       !below(run.split, std::ssize(splits_)) || !below(run.init, protocol_.inits) ||
       !below(run.chosen.value_or(0), grid_.size())) {
     return std::nullopt;
@@ -131,24 +127,24 @@ std::optional<Index> RunPlan::number_of(const Run& run) const {
        run.test.confusion.cols() != classes_.size())) {
     return std::nullopt;
   }
-  return run.candidate * std::ssize(places_) + run.split * protocol_.inits + run.init;
+  return run.candidate * std::ssize(run_ids_) + run.split * protocol_.inits + run.init;
 }
 
 std::vector<Index> RunPlan::runs_of_job(Index job) const {
   const auto& [family, first, count] = jobs_.at(job);
   const Index candidate = family ? grid_.families()[*family].first : grid_.size();
   std::vector<Index> numbers;
-  for (const Index place : std::span(places_).subspan(first, count)) {
+  for (const Index run_id : std::span(run_ids_).subspan(first, count)) {
     for (Index member = 0; member < (family ? grid_.families()[*family].size() : 1); ++member) {
-      numbers.push_back((candidate + member) * std::ssize(places_) + place);
+      numbers.push_back((candidate + member) * std::ssize(run_ids_) + run_id);
     }
   }
   return numbers;
 }
 
-Run RunPlan::blank_run(Index place) const {
-  const auto split = static_cast<std::uint32_t>(place / protocol_.inits);
-  const auto init = static_cast<std::uint32_t>(place % protocol_.inits);
+Run RunPlan::blank_run(Index run_id) const {
+  const auto split = static_cast<std::uint32_t>(run_id / protocol_.inits);
+  const auto init = static_cast<std::uint32_t>(run_id % protocol_.inits);
   return {
       .split = split, .init = init, .seed = derive_seed(protocol_.seed, {kRunStream, split, init})};
 }
@@ -156,17 +152,17 @@ Run RunPlan::blank_run(Index place) const {
 std::vector<Run> RunPlan::run_job(Index job) const {
   const auto& [family, first, count] = jobs_.at(job);
   if (!family) {
-    return {run_nested(places_[first])};
+    return {run_nested(run_ids_[first])};
   }
   std::vector<Trial> trials;
-  for (const Index place : std::span(places_).subspan(first, count)) {
-    trials.emplace_back(data_, schema_, splits_[place / protocol_.inits], blank_run(place));
+  for (const Index run_id : std::span(run_ids_).subspan(first, count)) {
+    trials.emplace_back(data_, schema_, splits_[run_id / protocol_.inits], blank_run(run_id));
   }
   return run_trials(grid_.families()[*family], trials, classes_, protocol_.curves);
 }
 
-Run RunPlan::run_nested(Index place) const {
-  Run run = blank_run(place);
+Run RunPlan::run_nested(Index run_id) const {
+  Run run = blank_run(run_id);
   const Split& split = splits_[run.split];
   try {
     const Protocol inner{.splits = {.folds = protocol_.inner_folds.value_or(0),
@@ -233,9 +229,9 @@ Findings RunPlan::collect(std::vector<Run> runs) const {
     trained += static_cast<double>(split.train_size());
   }
   Findings findings;
-  for (auto first = runs.begin(); first != runs.end(); first += std::ssize(places_)) {
+  for (auto first = runs.begin(); first != runs.end(); first += std::ssize(run_ids_)) {
     Validation& validation = findings.candidates.emplace_back();
-    std::move(first, first + std::ssize(places_), std::back_inserter(validation.runs));
+    std::move(first, first + std::ssize(run_ids_), std::back_inserter(validation.runs));
     validation.pooled = pool(validation.runs);
     validation.test_to_train = tested / trained;
   }

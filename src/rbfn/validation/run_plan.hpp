@@ -55,7 +55,7 @@ class RunPlan {
   [[nodiscard]] Model refit(Index candidate) const;
 
  private:
-  /// One family at consecutive entries of `places_`. A nested estimate has no family.
+  /// One family at consecutive entries of `run_ids_`. A nested estimate has no family.
   struct Job {
     std::optional<Index> family;
     Index first = 0;
@@ -63,8 +63,8 @@ class RunPlan {
   };
 
   void find_classes();
-  [[nodiscard]] Run blank_run(Index place) const;
-  [[nodiscard]] Run run_nested(Index place) const;
+  [[nodiscard]] Run blank_run(Index run_id) const;
+  [[nodiscard]] Run run_nested(Index run_id) const;
   [[nodiscard]] Scores pool(const std::vector<Run>& runs) const;
 
   const Dataset& data_;
@@ -75,7 +75,7 @@ class RunPlan {
   std::vector<std::string> class_names_;
   std::vector<Split> splits_;
   /// split * inits + init, with splits of equal size together so that they can share a batch.
-  std::vector<Index> places_;
+  std::vector<Index> run_ids_;
   std::vector<Job> jobs_;
 };
 

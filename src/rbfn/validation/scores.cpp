@@ -5,8 +5,10 @@
 namespace rbfn {
 namespace {
 
-Scores score_classifier(const Vector& known, const MatrixView& outputs, const VectorView& labels,
+Scores score_classifier(const Classes& model, const MatrixView& outputs, const VectorView& labels,
                         const VectorView& classes, const VectorView& weights) {
+  const Vector& known = model.labels;
+  const Matrix logits = model.logits(outputs);
   const std::vector<Index> actual = class_indices(labels, classes);
   Matrix signs = Matrix::Constant(labels.size(), classes.size(), -1);
   Matrix estimates = signs;
@@ -15,7 +17,7 @@ Scores score_classifier(const Vector& known, const MatrixView& outputs, const Ve
   for (Index row = 0; row < labels.size(); ++row) {
     signs(row, actual[row]) = 1;
     Index best = 0;
-    outputs.row(row).maxCoeff(&best);
+    logits.row(row).maxCoeff(&best);
     predicted(row) = known(best);
   }
   Scores scores;
@@ -50,7 +52,7 @@ void Scores::set_confusion(Confusion counts) {
 Scores score_outputs(const Model& model, const MatrixView& outputs, const MatrixView& y,
                      const VectorView& classes, const VectorView& weights) {
   if (const auto& known = model.classes()) {
-    return score_classifier(known->labels, outputs, y.col(0), classes, weights);
+    return score_classifier(*known, outputs, y.col(0), classes, weights);
   }
   const RegressionMetrics metrics = regression_metrics(y, outputs, weights);
   Scores scores{.rows = weights.size() == 0 ? static_cast<double>(y.rows()) : weights.sum(),

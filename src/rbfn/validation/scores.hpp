@@ -5,10 +5,9 @@
 #include <span>
 #include <string_view>
 
-#include "rbfn/core/names.hpp"
 #include "rbfn/data/metrics.hpp"
 #include "rbfn/models/model.hpp"
-#include "rbfn/models/options.hpp"
+#include "rbfn/selection/settings.hpp"
 
 namespace rbfn {
 

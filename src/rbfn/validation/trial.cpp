@@ -1,13 +1,15 @@
 #include "rbfn/validation/trial.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/models/fit.hpp"
 #include "rbfn/models/perceptron_fit.hpp"
+#include "rbfn/models/resolve.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 namespace {
 
 FitOptions options_for(FitOptions options, const Dataset& train, std::uint32_t seed) {
@@ -21,7 +23,8 @@ FitOptions options_for(FitOptions options, const Dataset& train, std::uint32_t s
 
 /// Settings with a value for each input follow the inputs that the trial keeps.
 FitOptions options_for(const FitOptions& given, const Trial& trial) {
-  FitOptions options = options_for(given, trial.train, trial.place.seed);
+  FitOptions options = options_for(given, trial.train, trial.blank_run.seed);
+  options.keep_deviation = false;
   for (Width* width : {&options.sigma, &options.gamma, &options.epsilon}) {
     if (std::ssize(width->values) == trial.all_columns) {
       const std::vector<double> all = std::exchange(width->values, {});
@@ -40,8 +43,7 @@ Index parameter_count(const Model& model) {
   if (const auto* perceptron = std::get_if<Perceptron>(&model.function())) {
     return perceptron->weight_count();
   }
-  const NetworkParameters& network = model.network().parameters();
-  return network.weights.size() + network.coefficients.size();
+  return model.network().weight_count();
 }
 
 template <class Action>
@@ -69,24 +71,30 @@ void score_run(Run& run, const Model& model, const Trial& trial, const Vector& c
 /// The networks of a path differ in their weights alone, so one network with all their outputs
 /// evaluates each kernel once.
 std::optional<Network> side_by_side(const std::vector<std::optional<Model>>& models) {
-  std::optional<NetworkParameters> joint;
-  for (Index place = 0; place < std::ssize(models); ++place) {
-    if (const auto& model = models[place]) {
-      const NetworkParameters& one = model->network().parameters();
-      const Index outputs = one.weights.cols();
-      if (!joint) {
-        joint = {one.kernel,
-                 one.map,
-                 one.tail,
-                 one.centers,
-                 Matrix::Zero(one.weights.rows(), outputs * std::ssize(models)),
-                 Matrix::Zero(one.coefficients.rows(), outputs * std::ssize(models))};
-      }
-      joint->weights.middleCols(place * outputs, outputs) = one.weights;
-      joint->coefficients.middleCols(place * outputs, outputs) = one.coefficients;
-    }
+  const auto any = std::ranges::find_if(models, &std::optional<Model>::has_value);
+  if (any == models.end()) {
+    return std::nullopt;
   }
-  return joint ? std::optional(Network(std::move(*joint))) : std::nullopt;
+  NetworkParameters joint = any->value().network().parameters();
+  Expansion& all = joint.expansions.front();
+  const Index outputs = all.outputs();
+  all.deviation.reset();
+  all.coefficients.setZero(all.tail.terms(), outputs * std::ssize(models));
+  for (Term& term : all.terms) {
+    term.weights.setZero(term.centers.rows(), outputs * std::ssize(models));
+  }
+  joint.links.clear();
+  for (Index first = 0; const std::optional<Model>& model : models) {
+    const NetworkParameters& own = (model ? *model : any->value()).network().parameters();
+    const Expansion& one = own.expansions.front();
+    all.coefficients.middleCols(first, outputs) = one.coefficients;
+    for (std::size_t term = 0; term < all.terms.size(); ++term) {
+      all.terms[term].weights.middleCols(first, outputs) = one.terms[term].weights;
+    }
+    joint.links.insert(joint.links.end(), own.links.begin(), own.links.end());
+    first += outputs;
+  }
+  return Network(std::move(joint));
 }
 
 /// For a lambda that the path cannot serve, a fit of its own finds a model or names the cause.
@@ -103,13 +111,13 @@ void run_path(const Family& family, const Trial& trial, const Vector& classes,
   const Matrix on_train = joint ? joint->predict(trial.train.x) : Matrix();
   const Matrix on_test = joint ? joint->predict(trial.test.x) : Matrix();
   const Index outputs = on_test.cols() / family.size();
-  for (Index place = 0; place < family.size(); ++place) {
-    record_failure(runs.subspan(place, 1), [&] {
-      if (const auto& model = models[place]) {
-        score_run(runs[place], *model, on_train.middleCols(place * outputs, outputs),
-                  on_test.middleCols(place * outputs, outputs), trial, classes);
+  for (Index member = 0; member < family.size(); ++member) {
+    record_failure(runs.subspan(member, 1), [&] {
+      if (const auto& model = models[member]) {
+        score_run(runs[member], *model, on_train.middleCols(member * outputs, outputs),
+                  on_test.middleCols(member * outputs, outputs), trial, classes);
       } else {
-        score_run(runs[place], fit_alone(trial.train, options, family.lambdas[place]), trial,
+        score_run(runs[member], fit_alone(trial.train, options, family.lambdas[member]), trial,
                   classes);
       }
     });
@@ -119,25 +127,25 @@ void run_path(const Family& family, const Trial& trial, const Vector& classes,
 void run_perceptrons(const FitOptions& options, std::span<const Trial> trials,
                      const Vector& classes, bool curves, std::span<Run> runs) {
   std::vector<PerceptronTraining> trainings;
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < trials.size(); ++place) {
-    const Trial& trial = trials[place];
-    record_failure(runs.subspan(place, 1), [&] {
+  std::vector<std::size_t> trained;
+  for (std::size_t member = 0; member < trials.size(); ++member) {
+    const Trial& trial = trials[member];
+    record_failure(runs.subspan(member, 1), [&] {
       const Dataset& rows = trial.train;
       PerceptronTraining training(MatrixSource(rows.x, rows.y, rows.weights),
-                                  options_for(options, trial));
+                                  resolve(options_for(options, trial)));
       if (curves) {
         training.record_curves(trial.test.x, trial.test.y);
       }
       trainings.push_back(std::move(training));
-      places.push_back(place);
+      trained.push_back(member);
     });
   }
   PerceptronTraining::train(trainings);
-  for (std::size_t index = 0; index < places.size(); ++index) {
-    Run& run = runs[places[index]];
+  for (std::size_t index = 0; index < trained.size(); ++index) {
+    Run& run = runs[trained[index]];
     record_failure({&run, 1}, [&] {
-      score_run(run, trainings[index].model(), trials[places[index]], classes);
+      score_run(run, trainings[index].model(), trials[trained[index]], classes);
       if (curves) {
         run.curves = trainings[index].curves();
       }
@@ -153,8 +161,8 @@ Dataset take_rows(const Dataset& data, std::span<const Index> rows) {
           take(data.weights), take(data.groups)};
 }
 
-Trial::Trial(const Dataset& data, const Schema& schema, const Split& split, Run where)
-    : columns(data.x.cols()), all_columns(data.x.cols()), place(std::move(where)) {
+Trial::Trial(const Dataset& data, const Schema& schema, const Split& split, Run blank)
+    : columns(data.x.cols()), all_columns(data.x.cols()), blank_run(std::move(blank)) {
   const std::vector<Index> rows = split.train();
   train = take_rows(data, rows);
   test = take_rows(data, split.test);
@@ -172,8 +180,8 @@ std::vector<Run> run_trials(const Family& family, std::span<const Trial> trials,
                             const Vector& classes, bool curves) {
   std::vector<Run> runs;
   for (const Trial& trial : trials) {
-    for (Index place = 0; place < family.size(); ++place) {
-      runs.emplace_back(trial.place).candidate = family.first + place;
+    for (Index member = 0; member < family.size(); ++member) {
+      runs.emplace_back(trial.blank_run).candidate = family.first + member;
     }
   }
   if (family.options.model == ModelKind::mlp) {
@@ -200,8 +208,9 @@ Model fit_candidate(const Family& family, const Dataset& data, std::uint32_t see
   if (family.lambdas.empty()) {
     return fit(data.x, data.y, options).model;
   }
+
   auto model = fit_each_lambda(data.x, data.y, family.lambdas, options).front();
   return model ? *std::move(model) : fit_alone(data, options, family.lambdas.front());
 }
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

@@ -4,11 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "rbfn/core/internal.hpp"
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/validation/grid.hpp"
 #include "rbfn/validation/validation.hpp"
 
-namespace rbfn {
+namespace rbfn::internal {
 
 [[nodiscard]] Dataset take_rows(const Dataset& data, std::span<const Index> rows);
 
@@ -19,10 +20,10 @@ struct Trial {
   /// The columns of x that are kept: a category that only test rows have gets none.
   std::vector<Index> columns{};
   Index all_columns = 0;
-  /// Gives the place and the seed of the runs.
-  Run place{};
+  /// Gives the split, the initialisation and the seed of the runs.
+  Run blank_run{};
 
-  Trial(const Dataset& data, const Schema& schema, const Split& split, Run where);
+  Trial(const Dataset& data, const Schema& schema, const Split& split, Run blank);
 };
 
 /// Fits the family to each trial and tests it. The result has a run for each trial and candidate,
@@ -33,4 +34,4 @@ struct Trial {
 /// Fits the first candidate of the family to all rows, by the route that its runs took.
 [[nodiscard]] Model fit_candidate(const Family& family, const Dataset& data, std::uint32_t seed);
 
-}  // namespace rbfn
+}  // namespace rbfn::internal

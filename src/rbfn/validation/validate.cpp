@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/names.hpp"
 #include "rbfn/core/parallel.hpp"
 
 namespace rbfn {

@@ -95,9 +95,9 @@ Estimate compare(const Validation& first, const Validation& second, Metric metri
     throw OptionError("a paired comparison needs the same splits; validate with one protocol");
   }
   std::vector<Observation> differences;
-  for (std::size_t place = 0; place < first.runs.size(); ++place) {
-    const Run& one = first.runs[place];
-    const Run& other = second.runs[place];
+  for (std::size_t index = 0; index < first.runs.size(); ++index) {
+    const Run& one = first.runs[index];
+    const Run& other = second.runs[index];
     if (!one.failed() && !other.failed()) {
       differences.push_back({one.split, one.test[metric] - other.test[metric]});
     }

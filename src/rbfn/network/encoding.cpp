@@ -1,0 +1,112 @@
+#include "rbfn/network/encoding.hpp"
+
+#include <numbers>
+
+#include "rbfn/linalg/products.hpp"
+
+namespace rbfn {
+namespace {
+
+using Kind = ColumnEncoding::Kind;
+
+constexpr double kDegree = std::numbers::pi / 180;
+
+Eigen::ArrayXd radians_of(const ColumnEncoding& angle, const MatrixView& x) {
+  return x.col(angle.column).array() * (2 * std::numbers::pi / angle.period);
+}
+
+Matrix unit_vectors(const Eigen::ArrayXd& longitude, const Eigen::ArrayXd& latitude) {
+  Matrix vectors(longitude.size(), 3);
+  vectors << latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin();
+  return vectors;
+}
+
+}  // namespace
+
+Index ColumnEncoding::features() const {
+  return kind == Kind::number ? 1 : kind == Kind::angle ? 2 : table.cols();
+}
+
+Index Encoding::features() const {
+  Index count = is_identity() ? inputs : 0;
+  for (const ColumnEncoding& column : columns) {
+    count += column.features();
+  }
+  return count;
+}
+
+Index Encoding::input_of(Index feature) const {
+  for (const ColumnEncoding& column : columns) {
+    if ((feature -= column.features()) < 0) {
+      return column.column;
+    }
+  }
+  return feature;
+}
+
+Matrix Encoding::apply(const MatrixView& x) const {
+  if (is_identity()) {
+    return x;
+  }
+  Matrix u(x.rows(), features());
+  for (Index first = 0; const ColumnEncoding& one : columns) {
+    auto part = u.middleCols(first, one.features());
+    first += one.features();
+    switch (one.kind) {
+      case Kind::number:
+        part = x.col(one.column);
+        break;
+      case Kind::category:
+        multiply_into(part, 0, 1, x.middleCols(one.column, one.table.rows()), one.table);
+        break;
+      case Kind::angle:
+        part << radians_of(one, x).cos(), radians_of(one, x).sin();
+        part *= one.period / (2 * std::numbers::pi);
+        break;
+      case Kind::globe:
+        part = unit_vectors(kDegree * x.col(one.column), kDegree * x.col(one.latitude))
+                   .lazyProduct(one.table);
+        break;
+    }
+  }
+  return u;
+}
+
+Matrix Encoding::gradient(const MatrixView& x, const MatrixView& d_u) const {
+  if (is_identity()) {
+    return d_u;
+  }
+  Matrix d_x = Matrix::Zero(x.rows(), inputs);
+  for (Index first = 0; const ColumnEncoding& one : columns) {
+    const auto part = d_u.middleCols(first, one.features());
+    first += one.features();
+    switch (one.kind) {
+      case Kind::number:
+        d_x.col(one.column) += part;
+        break;
+      case Kind::category:
+        multiply_into(d_x.middleCols(one.column, one.table.rows()), 1, 1, part,
+                      transposed(one.table));
+        break;
+      case Kind::angle:
+        d_x.col(one.column).array() += part.col(1).array() * radians_of(one, x).cos() -
+                                       part.col(0).array() * radians_of(one, x).sin();
+        break;
+      case Kind::globe: {
+        // A quarter turn of either angle gives the direction in which it moves the point.
+        const Eigen::ArrayXd longitude = kDegree * x.col(one.column);
+        const Eigen::ArrayXd latitude = kDegree * x.col(one.latitude);
+        const Matrix d_vector = kDegree * part.lazyProduct(one.table.transpose());
+        const Matrix east = latitude.cos().matrix().asDiagonal() *
+                            unit_vectors(longitude + 90 * kDegree, 0 * latitude);
+        d_x.col(one.column) += d_vector.cwiseProduct(east).rowwise().sum();
+        d_x.col(one.latitude) +=
+            d_vector.cwiseProduct(unit_vectors(longitude, latitude + 90 * kDegree)).rowwise().sum();
+        break;
+      }
+    }
+  }
+  return d_x;
+}
+
+}  // namespace rbfn

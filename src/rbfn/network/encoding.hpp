@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "rbfn/core/matrix.hpp"
+
+namespace rbfn {
+
+/// How one of a table's columns, or a pair of them, becomes features.
+struct ColumnEncoding {
+  enum class Kind {
+    number,    ///< Itself.
+    category,  ///< Its 0/1 columns times `table`, which has a row for each level.
+    angle,     ///< r cos(x / r) and r sin(x / r) with r = period / 2 pi, so near values keep their
+               ///< distance.
+    globe,     ///< The unit vector of a longitude and latitude in degrees, times the 3 x 3 `table`.
+  };
+
+  Kind kind = Kind::number;
+  /// The first of its columns of x, and for the globe that of the latitude.
+  Index column = 0;
+  Index latitude = 0;
+  double period = 0;
+  Matrix table{};
+
+  [[nodiscard]] Index features() const;
+};
+
+constexpr auto names_of(ColumnEncoding::Kind /*tag*/) {
+  return std::to_array<std::string_view>({"number", "category", "angle", "globe"});
+}
+
+/// From a row x of inputs to its features u: those of each column in turn. With no columns, u = x.
+struct Encoding {
+  Index inputs = 0;
+  std::vector<ColumnEncoding> columns{};
+
+  [[nodiscard]] bool is_identity() const { return columns.empty(); }
+  [[nodiscard]] Index features() const;
+  /// The first column of x on which a feature depends.
+  [[nodiscard]] Index input_of(Index feature) const;
+  [[nodiscard]] Matrix apply(const MatrixView& x) const;
+  /// The gradient with respect to x of a function whose gradient with respect to u is `d_u`.
+  [[nodiscard]] Matrix gradient(const MatrixView& x, const MatrixView& d_u) const;
+};
+
+}  // namespace rbfn

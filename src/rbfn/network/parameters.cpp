@@ -1,0 +1,121 @@
+#include "rbfn/network/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "rbfn/core/checks.hpp"
+#include "rbfn/core/error.hpp"
+
+namespace rbfn {
+namespace {
+
+void require_part(std::string_view name, const MatrixView& part, Index rows, Index columns) {
+  if ((part.rows() != rows || part.cols() != columns) && (part.size() > 0 || rows * columns > 0)) {
+    throw DataError(fmt::format("the network's {} is {} x {} where the rest needs {} x {}", name,
+                                part.rows(), part.cols(), rows, columns));
+  }
+  require_finite(name, part);
+}
+
+void require_that(bool holds, std::string_view claim) {
+  if (!holds) {
+    throw DataError(fmt::format("a network needs {}", claim));
+  }
+}
+
+bool is_within(Index first, Index count, Index size) { return first >= 0 && first <= size - count; }
+
+/// What a map and a tail have in common.
+template <class Part>
+void check_scaling(const Part& part, Index features) {
+  require_that(
+      std::ranges::all_of(part.features, [&](Index k) { return is_within(k, 1, features); }),
+      "features that its encoding makes");
+  require_part("origin", part.origin, std::ssize(part.features), 1);
+  require_part("scale", part.scale, std::ssize(part.features), 1);
+  require_that((part.scale.array() > 0).all(), "positive scales");
+}
+
+void check_encoding(const Encoding& encoding) {
+  using enum ColumnEncoding::Kind;
+  for (const ColumnEncoding& one : encoding.columns) {
+    require_finite("table", one.table);
+    require_that(
+        is_within(one.column, one.kind == category ? one.table.rows() : 1, encoding.inputs) &&
+            is_within(one.latitude, 1, encoding.inputs) && one.features() > 0 &&
+            (one.kind != angle || one.period > 0) && (one.kind != globe || one.table.rows() == 3),
+        "an encoding of its own inputs, with positive periods and whole tables");
+  }
+}
+
+void check_term(const Term& term, Index features, Index outputs) {
+  const InputMap& map = term.map;
+  require_that(term.centers.size() > 0 && map.size() > 0 && outputs > 0,
+               "a centre, an input and an output");
+  check_scaling(map, features);
+  require_part("epsilon", map.epsilon, map.size(), 1);
+  require_part("warp", map.warp, map.size(), 1);
+  require_part("shear", map.shear, map.shear.size() > 0 ? map.size() : 0, map.size());
+  require_that(map.epsilon.minCoeff() >= 0 && map.warp.minCoeff() >= 0 && term.amplitude > 0,
+               "no negative epsilon, warp or amplitude");
+  require_part("centers", term.centers, term.centers.rows(), features);
+  require_part("weights", term.weights, term.centers.rows(), outputs);
+}
+
+void check_deviation(const Expansion& expansion, const DeviationParameters& deviation,
+                     Index features) {
+  const Index centers = expansion.terms.front().centers.rows();
+  const Index columns =
+      deviation.factor.size() > 0 ? expansion.tail.terms() + center_count(expansion.terms) : 0;
+  require_part("variance", deviation.variance, expansion.outputs(), 1);
+  require_part("row_weights", deviation.row_weights, deviation.row_weights.size() > 0 ? centers : 0,
+               1);
+  require_part("factor", deviation.factor, columns, columns);
+  const Eigen::Array3d shares{deviation.noise, deviation.process, deviation.lambda};
+  require_that(std::ranges::all_of(expansion.terms, is_positive_definite, &Term::kernel) &&
+                   deviation.variance.minCoeff() >= 0 &&
+                   (deviation.row_weights.array() > 0).all() && shares.allFinite() &&
+                   shares.minCoeff() >= 0 &&
+                   (deviation.process == 0 || centers >= expansion.tail.terms()),
+               "a positive definite kernel, and no negative variance or weight, for deviations");
+  if (deviation.log_scale) {
+    check_term(*deviation.log_scale, features, expansion.outputs());
+  }
+}
+
+}  // namespace
+
+Index center_count(std::span<const Term> terms) {
+  return std::accumulate(terms.begin(), terms.end(), Index{0},
+                         [](Index sum, const Term& term) { return sum + term.centers.rows(); });
+}
+
+void check_parameters(const NetworkParameters& network) {
+  check_encoding(network.encoding);
+  const Index features = network.encoding.features();
+  require_that(!network.expansions.empty(), "an expansion");
+  for (const Link& link : network.links) {
+    require_that(link.kind != Link::Kind::angle || link.period > 0,
+                 "a positive period for an angle");
+  }
+  for (const Expansion& expansion : network.expansions) {
+    require_that(!expansion.terms.empty() && is_within(expansion.first_output, expansion.outputs(),
+                                                       output_count(network.links)),
+                 "a term in each expansion, and links for its outputs");
+    for (const Term& term : expansion.terms) {
+      check_term(term, features, expansion.outputs());
+      require_that(expansion.tail.degree >= least_degree(term.kernel) && expansion.tail.degree <= 2,
+                   "a degree from its kernel's least to 2");
+    }
+    check_scaling(expansion.tail, features);
+    require_part("coefficients", expansion.coefficients, expansion.tail.terms(),
+                 expansion.outputs());
+    if (expansion.deviation) {
+      check_deviation(expansion, *expansion.deviation, features);
+    }
+  }
+}
+
+}  // namespace rbfn

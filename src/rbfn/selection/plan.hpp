@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rbfn/selection/recipe.hpp"
+
+namespace rbfn::internal {
+
+/// A recipe for some of the targets, and how it was arrived at.
+struct Plan {
+  std::unique_ptr<const TrainingSet> set{};
+  Recipe recipe{};
+
+  Scale scale = Scale::none;
+  /// Unset when the centres are all rows or the caller's.
+  std::optional<CenterMethod> center_method{};
+  /// Whether `recipe.lambda` is final, or the path is to choose.
+  bool has_lambda = false;
+  Status status = Status::converged;
+  std::vector<Decision> decisions{};
+
+  /// If lambda was chosen along it, or the request asks for it.
+  PathSolver::Path path{};
+  std::optional<Index> chosen_on_path{};
+  /// It keeps the decomposition that the path took.
+  std::unique_ptr<PathSolver> solver{};
+  int retries = 0;
+
+  void decide(std::string what, std::string why) {
+    decisions.push_back({std::move(what), std::move(why)});
+  }
+};
+
+}  // namespace rbfn::internal

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "rbfn/selection/plan.hpp"
+
+namespace rbfn::internal {
+
+// The only step of a fit that chooses. Each choice goes into the plan's decisions.
+
+/// Takes what the request gives and chooses the rest from the rows, all but lambda where that is
+/// left to a path.
+[[nodiscard]] Plan select_shape(const RowSource& source, const Request& request);
+
+/// Leaves nothing open.
+[[nodiscard]] std::vector<Plan> select(const RowSource& source, const Request& request);
+
+/// After rounding has ruined a solution: changes something that was chosen, and not given. Returns
+/// false if there is nothing left to change.
+[[nodiscard]] bool revise(Plan& plan, const Request& request);
+
+}  // namespace rbfn::internal

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rbfn/selection/plan.hpp"
+
+namespace rbfn::internal {
+
+/// A plan's weights, and what the solver found beside them.
+struct Solved {
+  Expansion expansion{};
+  Solution solution{};
+  bool has_loo = false;
+  /// For a classifier.
+  double inverse_temperature = 1;
+  Vector bias{};
+};
+
+/// Solves the plan's recipe, and has select() revise it while rounding would ruin the answer.
+[[nodiscard]] Solved solve(Plan& plan, const Request& request);
+
+/// For each lambda of the request's grid; nothing where rounding would ruin it.
+[[nodiscard]] std::vector<std::optional<Solved>> solve_each_lambda(Plan& plan,
+                                                                   const Request& request);
+
+}  // namespace rbfn::internal

@@ -1,0 +1,234 @@
+#include "rbfn/selection/training_set.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "rbfn/core/checks.hpp"
+#include "rbfn/core/error.hpp"
+#include "rbfn/data/generators.hpp"
+#include "rbfn/data/reservoir.hpp"
+#include "rbfn/selection/thresholds.hpp"
+
+namespace rbfn::internal {
+namespace {
+
+constexpr Index kReadBlock = 1 << 14;
+
+Index sample_capacity(const Request& request, Index columns) {
+  if (request.centers == Request::Centers::all_rows) {
+    return kSampleRows;
+  }
+  const Index centers = std::min<Index>(request.center_count.value_or(0), kSampleValues);
+  const Index usual = request.center_count && columns > kWideRow
+                          ? kWideSampleValues / columns
+                          : std::clamp(kSampleValues / columns, kLeastSampleRows, kSampleRows);
+  return std::max(usual, kLeastRowsPerCenter * centers);
+}
+
+void check_values(const RowBlock& block, Index rows_before) {
+  require_finite("x", block.x, rows_before);
+  require_finite("y", block.y, rows_before);
+  require_finite("row_weights", block.weights, rows_before);
+  if (Index row = 0; block.weights.size() > 0 && block.weights.minCoeff(&row) < 0) {
+    throw DataError(fmt::format("row_weights has {} in ", block.weights(row)),
+                    RowList{{rows_before + row}}, "; a weight must be at least 0");
+  }
+}
+
+void count_classes(const RowBlock& block, std::map<double, double>& class_weights) {
+  if (block.y.cols() != 1) {
+    throw DataError(
+        fmt::format("y has {} columns; classification takes one column of labels", block.y.cols()));
+  }
+  for (Index i = 0; i < block.y.rows(); ++i) {
+    class_weights[block.y(i, 0)] += weight_of(block.weights, i);
+    if (class_weights.size() > kMostClasses) {
+      throw DataError(
+          MatrixPart{"y"},
+          fmt::format(
+              " has more than {} different labels; for a measured quantity set task to regression",
+              kMostClasses));
+    }
+  }
+}
+
+/// Fits square their data, so its spread must leave room for that. `name` gives a column's.
+void check_range(const ColumnMoments& moments, const std::function<MatrixPart(Index)>& name) {
+  for (Index j = 0; j < moments.least().size(); ++j) {
+    const double spread = moments.most()(j) - moments.least()(j);
+    if (!moments.is_constant(j) && !(spread > 1e-120 && spread < 1e120)) {
+      throw DataError(
+          name(j),
+          fmt::format(" spans {:.3g}; rescale it to a span between 1e-120 and 1e120", spread));
+    }
+  }
+}
+
+}  // namespace
+
+TrainingSet::TrainingSet(const RowSource& source, const Request& request, Preparation preparation)
+    : source_(source), preparation_(std::move(preparation)) {
+  const bool classify = request.task == Task::classification;
+  ColumnMoments outputs;
+  std::map<double, double> class_weights;
+  Reservoir reservoir(request.seed);
+  read_prepared(
+      [&](const RowBlock& block) {
+        features_.add(block.x, block.weights);
+        classify ? count_classes(block, class_weights) : outputs.add(block.y, block.weights);
+        positions_.resize(block.x.rows());
+        std::iota(positions_.begin(), positions_.end(),
+                  std::exchange(rows_, rows_ + block.x.rows()));
+        reservoir.add(block, positions_, sample_capacity(request, block.x.cols() + block.y.cols()));
+      },
+      skipped_);
+  if (rows_ == 0) {
+    throw DataError(MatrixPart{"x"},
+                    " has no rows, or none of a weight above 0; a fit needs at least one");
+  }
+  Reservoir::Sample kept = std::move(reservoir).finish();
+  sample_ = std::move(kept.rows);
+  positions_ = std::move(kept.numbers);
+
+  if (classify) {
+    take_classes(class_weights);
+  } else {
+    offset_ = outputs.scaling().mean;
+    output_variance_ = outputs.variance();
+  }
+  if (preparation_.encoding.is_identity()) {
+    preparation_.encoding.inputs = features();
+  }
+  if (preparation_.links.empty()) {
+    preparation_.links.resize(offset_.size());
+    preparation_.targets = indices_below(sample_.y.cols());
+  }
+  check_range(features_, [&](Index k) {
+    return MatrixPart{"x", preparation_.encoding.input_of(k)};
+  });
+  check_range(outputs, [&](Index k) { return MatrixPart{"y", preparation_.targets.at(k)}; });
+  if (request.degree == -1) {
+    offset_.setZero();
+  }
+  sample_.y = centered(sample_.y);
+  distinct_ = merge_repeated_rows(sample_);
+}
+
+void TrainingSet::take_classes(const std::map<double, double>& class_weights) {
+  if (class_weights.size() < 2) {
+    throw DataError(MatrixPart{"y"},
+                    " has only one label; classification needs at least two classes");
+  }
+  labels_.resize(std::ssize(class_weights));
+  offset_.resize(labels_.size());
+  for (Index k = 0; const auto& [label, weight] : class_weights) {
+    labels_(k) = label;
+    offset_(k++) = weight / features_.total_weight();
+  }
+  baseline_accuracy_ = offset_.maxCoeff();
+  output_variance_ = offset_.array() * (1 - offset_.array());
+}
+
+void TrainingSet::read_prepared(const BlockVisitor& visit, std::vector<Index>& skipped) const {
+  const Preparation& how = preparation_;
+  const auto visit_encoded = [&](const RowBlock& rows) {
+    const bool has_links = !classifies() && !how.links.empty();
+    const Matrix features = how.encoding.is_identity() ? Matrix() : how.encoding.apply(rows.x);
+    const Matrix outputs =
+        has_links ? outputs_for(how.links, rows.y(Eigen::indexing::all, how.targets)) : Matrix();
+    visit({how.encoding.is_identity() ? rows.x : MatrixView(features),
+           has_links ? MatrixView(outputs) : rows.y, rows.weights});
+  };
+  Index done = 0;
+  read_in_blocks(source_, kReadBlock, [&](const RowBlock& block) {
+    check_values(block, done);
+    std::vector<Index> counted;
+    const bool all_count = how.excluded.empty() && (block.weights.array() > 0).all();
+    for (Index i = 0; !all_count && i < block.x.rows(); ++i) {
+      const bool counts =
+          weight_of(block.weights, i) > 0 && !std::ranges::binary_search(how.excluded, done + i);
+      counts ? counted.push_back(i) : skipped.push_back(done + i - std::ssize(skipped));
+    }
+    if (all_count) {
+      visit_encoded(block);
+    } else if (!counted.empty()) {
+      Rows(block.x, block.y, block.weights).select(counted).read(visit_encoded);
+    }
+    done += block.x.rows();
+  });
+}
+
+Matrix TrainingSet::centered(const MatrixView& y) const {
+  if (!classifies()) {
+    return y.rowwise() - offset_;
+  }
+  Matrix indicators(y.rows(), labels_.size());
+  for (Index k = 0; k < labels_.size(); ++k) {
+    indicators.col(k) = (y.array() == labels_(k)).cast<double>() - offset_(k);
+  }
+  return indicators;
+}
+
+void TrainingSet::read(const BlockVisitor& visit) const {
+  if (complete()) {
+    distinct_.rows.read(visit);
+    return;
+  }
+  Index seen = 0;
+  std::vector<Index> skipped;
+  read_prepared(
+      [&](const RowBlock& block) {
+        seen += block.x.rows();
+        visit({block.x, centered(block.y), block.weights});
+      },
+      skipped);
+  if (seen != rows_) {
+    throw DataError(fmt::format(
+        "the data had {} rows and now has {}; it must stay the same during a fit", rows_, seen));
+  }
+}
+
+Vector TrainingSet::hidden_scatter() const {
+  return complete() ? distinct_.scatter : Vector(Vector::Zero(outputs()));
+}
+
+Index TrainingSet::source_row(Index sample_row) const {
+  const Index position = positions_[sample_row];
+  return position + (std::ranges::upper_bound(skipped_, position) - skipped_.begin());
+}
+
+Extras TrainingSet::keeping_held_rows() const {
+  Extras extras{.training_error = true, .loo = true, .kept_rows = held().size()};
+  if (!complete()) {
+    std::unordered_map<Index, Index> slots;
+    for (const Index position : positions_) {
+      slots.emplace(position, slots.size());
+    }
+    extras.slot_of = [slots = std::move(slots)](Index row) {
+      const auto found = slots.find(row);
+      return found == slots.end() ? -1 : found->second;
+    };
+  }
+  return extras;
+}
+
+std::vector<Index> TrainingSet::draw_indices(Index count, std::uint32_t seed) const {
+  const Index size = distinct_.rows.size();
+  if (count >= size) {
+    return distinct_.sorted;
+  }
+  std::vector<Index> chosen = RandomStream(seed).sample(size, count);
+  for (Index& row : chosen) {
+    row = distinct_.sorted[row];
+  }
+  return chosen;
+}
+
+Rows TrainingSet::draw(Index count, std::uint32_t seed) const {
+  return distinct_.rows.select(draw_indices(count, seed));
+}
+
+}  // namespace rbfn::internal

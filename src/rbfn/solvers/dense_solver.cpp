@@ -1,0 +1,195 @@
+#include "rbfn/solvers/dense_solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
+#include "rbfn/linalg/band_form.hpp"
+#include "rbfn/linalg/cholesky.hpp"
+#include "rbfn/linalg/products.hpp"
+#include "rbfn/linalg/refined_solve.hpp"
+#include "rbfn/solvers/tolerances.hpp"
+
+namespace rbfn::internal {
+namespace {
+
+/// Whether a factor in single precision is likely to serve. The eigenvalues of the rough kernels
+/// fall slowly; those of the others need lambda to hold them up.
+bool suits_single_precision(Kernel kernel, double lambda, double norm) {
+  return lambda > kLeastSinglePrecisionLambda * norm || traits_of(kernel).smoothness < 2;
+}
+
+[[noreturn]] void refuse_ruined(double lambda, const std::string& finding) {
+  throw NumericalError(
+      fmt::format("the kernel matrix is too ill-conditioned for lambda = {}: {}; use a narrower "
+                  "width, a larger lambda or a rougher kernel",
+                  lambda, finding));
+}
+
+}  // namespace
+
+DenseSolver::DenseSolver(KernelSystem system, Matrix y)
+    : system_(std::move(system)), y_(std::move(y)) {}
+
+const Eigensystem& DenseSolver::eigensystem() {
+  if (!eigensystem_) {
+    check_eigensystem_size(system_.projected_size());
+    require_memory(system_.size(), system_.size(), 5, "use fewer centres, or give lambda");
+    eigensystem_ = symmetric_eigensystem(system_.build_projected(0));
+    eigensystem_->values = eigensystem_->values.cwiseMax(0);
+    eigensystem_->vectors = system_.expand(eigensystem_->vectors);
+  }
+  return *eigensystem_;
+}
+
+double DenseSolver::relative_misfit(const MatrixView& misfit) const {
+  const RowVector sizes =
+      y_.cwiseAbs().colwise().maxCoeff().cwiseMax(std::numeric_limits<double>::min());
+  return (misfit.array().abs().rowwise() / sizes.array()).maxCoeff<Eigen::PropagateNaN>();
+}
+
+double DenseSolver::tolerance(double lambda) const {
+  return std::min(kMisfitPerRow * static_cast<double>(system_.size()), kMostMisfit) *
+         (lambda > 0 ? kSmoothingMisfitFactor : 1);
+}
+
+ErrorSums DenseSolver::errors_of(double lambda, const MatrixView& expanded,
+                                 const VectorView& inverse_diagonal) const {
+  ErrorSums sums(y_.cols());
+  sums.training = (lambda * expanded).colwise().squaredNorm();
+  if (inverse_diagonal.size() == 0) {
+    return sums;
+  }
+  const Eigen::ArrayXXd loo = expanded.array().colwise() / inverse_diagonal.array();
+  sums.loo = loo.square().colwise().sum();
+  sums.standardized = (loo * expanded.array()).colwise().sum();
+  sums.leverage = static_cast<double>(system_.size()) - lambda * inverse_diagonal.sum();
+  // A row that alone fixes a term of the tail has no part in Z.
+  if (!(inverse_diagonal.minCoeff() * (system_.norm() + lambda) > kLeastLeverageGap)) {
+    sums.loo.setConstant(std::numeric_limits<double>::infinity());
+  }
+  return sums;
+}
+
+std::optional<DenseSolver::ProjectedSolution> DenseSolver::solve_projected(double lambda,
+                                                                           bool loo) {
+  const Index m = system_.projected_size();
+  Matrix g = system_.reduce(y_);
+  if (eigensystem_ && lambda > 0 && m > 0) {
+    const auto& [values, vectors] = *eigensystem_;
+    const auto roots = system_.root_weights().asDiagonal();
+    const Vector gains = (values.array() + lambda).inverse();
+    const Matrix expanded =
+        product(vectors, gains.asDiagonal() * product(transposed(vectors), roots * y_));
+    return ProjectedSolution{system_.reduce(roots.inverse() * expanded), 1 / gains(0),
+                             product(vectors.cwiseAbs2(), gains)};
+  }
+  // Each output takes its own refinement, and the leave-one-out formula needs the exact factor.
+  if (!loo && m >= kLeastSinglePrecisionRows * y_.cols()) {
+    require_memory(m, m, 1.5, "use fewer centres");
+    const MatrixView projected = system_.build_projected(lambda);
+    if (suits_single_precision(system_.kernel(), lambda, system_.norm())) {
+      if (std::optional<RefinedSolution> refined = refined_solve(projected, g)) {
+        return ProjectedSolution{std::move(refined->x), refined->least_eigenvalue, {}};
+      }
+    }
+  }
+  if (!system_.factor(lambda)) {
+    return std::nullopt;
+  }
+  const Vector probe = condition_probe(m);
+  Matrix both(m, g.cols() + 1);
+  both << g, probe;
+  cholesky_solve(system_.projected(), both);
+  return ProjectedSolution{both.leftCols(g.cols()), least_eigenvalue(probe, both.col(g.cols())),
+                           loo ? system_.inverse_diagonal() : Vector()};
+}
+
+Solution DenseSolver::solve(double lambda, const Extras& extras) {
+  const std::optional<ProjectedSolution> projected = solve_projected(lambda, extras.loo);
+  if (!projected) {
+    refuse_ruined(lambda, "its conditioning is beyond double precision");
+  }
+  Solution solution{lambda, system_.complete(y_, projected->g), system_.size(),
+                    std::max(1.0, (system_.norm() + lambda) / projected->least_eigenvalue)};
+  const Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
+  if (const double miss = solution.residual.emplace(relative_misfit(misfit));
+      !(miss <= tolerance(lambda))) {
+    refuse_ruined(lambda, fmt::format("with its conditioning (condition number {:.0e} or more) the "
+                                      "solution is off by {:.1e} of the targets' size",
+                                      solution.condition, miss));
+  }
+  const Matrix expanded = system_.expand(projected->g);
+  solution.errors = errors_of(lambda, expanded, projected->inverse_diagonal);
+  if (lambda == 0) {
+    solution.errors.training =
+        (system_.root_weights().asDiagonal() * misfit).colwise().squaredNorm();
+  }
+  if (extras.kept_rows > 0) {
+    const Vector divisors = projected->inverse_diagonal.cwiseProduct(system_.root_weights());
+    solution.left_out = {divisors.cwiseInverse().asDiagonal() * expanded,
+                         divisors.cwiseProduct(system_.root_weights()).cwiseInverse()};
+  }
+  return solution;
+}
+
+std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas) {
+  const Index outputs = y_.cols();
+  Matrix rotated = system_.reduce(y_);
+  const BandForm band(system_.build_projected(0));
+  band.apply_transposed(rotated);
+  // A failed lambda keeps g = 0, which the misfit then rejects.
+  Matrix g = Matrix::Zero(rotated.rows(), lambdas.size() * outputs);
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    if (const std::optional<Matrix> solved = band.solve_shifted(lambdas(i), rotated)) {
+      g.middleCols(i * outputs, outputs) = *solved;
+    }
+  }
+  band.apply(g);
+  const Matrix all = system_.complete(y_, g);
+  const Matrix misfit =
+      system_.misfit(y_, all, lambdas.transpose().replicate(outputs, 1).reshaped());
+  std::vector<std::optional<Matrix>> each(lambdas.size());
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    if (relative_misfit(misfit.middleCols(i * outputs, outputs)) <= tolerance(lambdas(i))) {
+      each[i] = all.middleCols(i * outputs, outputs);
+    }
+  }
+  return each;
+}
+
+std::vector<ErrorSums> DenseSolver::errors_each(const Vector& lambdas) {
+  const auto& [values, vectors] = eigensystem();
+  const Index outputs = y_.cols();
+  const Matrix projections = product(transposed(vectors), system_.root_weights().asDiagonal() * y_);
+  Matrix gains(values.size(), lambdas.size());
+  Matrix coordinates(values.size(), lambdas.size() * outputs);
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    gains.col(i) = (values.array() + lambdas(i)).inverse();
+    coordinates.middleCols(i * outputs, outputs) = gains.col(i).asDiagonal() * projections;
+  }
+  const Matrix expanded = product(vectors, coordinates);
+  const Matrix inverse_diagonals = product(vectors.cwiseAbs2(), gains);
+  std::vector<ErrorSums> errors;
+  errors.reserve(lambdas.size());
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    errors.push_back(
+        errors_of(lambdas(i), expanded.middleCols(i * outputs, outputs), inverse_diagonals.col(i)));
+  }
+  return errors;
+}
+
+PathSolver::Path DenseSolver::natural_path() {
+  const Vector& values = eigensystem().values;
+  const bool empty = values.size() == 0;
+  const Vector lambdas = natural_lambdas(empty ? 0 : values(0), empty ? 0 : values.maxCoeff(),
+                                         kLeastPathLambda * system_.norm());
+  return {lambdas, errors_each(lambdas)};
+}
+
+}  // namespace rbfn::internal

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "rbfn/linalg/eigensystem.hpp"
+#include "rbfn/solvers/kernel_system.hpp"
+#include "rbfn/solvers/solver.hpp"
+
+namespace rbfn::internal {
+
+/// Solves a KernelSystem: by Cholesky for one lambda, from a band form for many, and from
+/// the eigenvectors for the errors of many. Every solution is put back into the equations, and
+/// refused if it misses them.
+class DenseSolver final : public PathSolver {
+ public:
+  DenseSolver(KernelSystem system, Matrix y);
+
+  [[nodiscard]] Solution solve(double lambda, const Extras& extras) override;
+  [[nodiscard]] std::vector<std::optional<Matrix>> solve_each(const Vector& lambdas) override;
+  [[nodiscard]] std::vector<ErrorSums> errors_each(const Vector& lambdas) override;
+  [[nodiscard]] Path natural_path() override;
+
+ private:
+  struct ProjectedSolution {
+    Matrix g;
+    double least_eigenvalue = 0;
+    /// Empty without leave-one-out.
+    Vector inverse_diagonal;
+  };
+
+  std::optional<ProjectedSolution> solve_projected(double lambda, bool loo);
+
+  /// The projected matrix's eigenvalues, and its eigenvectors times Z.
+  const Eigensystem& eigensystem();
+  /// The largest misfit over the size of its output's targets.
+  [[nodiscard]] double relative_misfit(const MatrixView& misfit) const;
+  [[nodiscard]] double tolerance(double lambda) const;
+  /// From Z g and the diagonal of Z (B + lambda I)^-1 Z' (Rippa's formula).
+  [[nodiscard]] ErrorSums errors_of(double lambda, const MatrixView& expanded,
+                                    const VectorView& inverse_diagonal) const;
+
+  KernelSystem system_;
+  Matrix y_;
+
+  std::optional<Eigensystem> eigensystem_;
+};
+
+}  // namespace rbfn::internal

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "rbfn/core/internal.hpp"
+#include "rbfn/core/matrix.hpp"
+
+namespace rbfn::internal {
+
+// Where the solvers change their route or refuse. These decide accuracy and time, never the model.
+
+/// Condition numbers of the regularised Gram matrix. Up to the first, Cholesky leaves 9 digits. Up
+/// to the second, one step of refinement restores them. A path has no refinement.
+inline constexpr double kMostUnrefinedCondition = 1e7;
+inline constexpr double kMostRefinedCondition = 1e12;
+inline constexpr double kMostPathCondition = 1e11;
+
+/// A design of so few values takes the most accurate route, which costs nothing there.
+inline constexpr Index kTinyDesign = 2048;
+
+/// A lambda counts as regularising where it exceeds the square of the rounding by this factor.
+inline constexpr double kLeastLambdaOverRounding = 1e4;
+
+/// A dense solution may miss its equations by this share of the targets for each row, up to the
+/// second in all. Smoothing has a residual anyway, and may miss by the third times that.
+inline constexpr double kMisfitPerRow = 1e-8;
+inline constexpr double kMostMisfit = 1e-6;
+inline constexpr double kSmoothingMisfitFactor = 10;
+
+/// A factor in single precision pays from this many rows for each output, and converges where
+/// lambda is at least this share of the matrix's norm.
+inline constexpr Index kLeastSinglePrecisionRows = 800;
+inline constexpr double kLeastSinglePrecisionLambda = 2e-8;
+
+/// Where 1 - H_ii is less than this, a leave-one-out residual is rounding over rounding.
+inline constexpr double kLeastLeverageGap = 1e-11;
+
+/// A path of lambdas has this many values, reaches this factor beyond the eigenvalues on each side,
+/// and stays above this share of a kernel matrix's norm, where rounding begins.
+inline constexpr Index kPathLambdas = 61;
+inline constexpr double kPathMargin = 1e3;
+inline constexpr double kLeastPathLambda = 1e-13;
+
+}  // namespace rbfn::internal

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "rbfn/core/internal.hpp"
+#include "rbfn/data/schema.hpp"
+#include "rbfn/selection/settings.hpp"
+
+namespace rbfn::internal {
+
+/// The task that was asked for, or else the one that suits the target. Throws DataError for
+/// regression on labels.
+[[nodiscard]] Task task_for(const Schema& schema, std::optional<Task> asked);
+
+/// What to tell the user if only `complete` of the table's rows are used. Throws DataError if none
+/// are.
+[[nodiscard]] std::optional<std::string> note_on_dropped_rows(const Table& table, Index complete);
+
+}  // namespace rbfn::internal

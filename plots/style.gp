@@ -78,3 +78,6 @@ set key above Left reverse samplen 2.5 width 1
 # setting below, the other rows do not break the line.
 set datafile missing NaN
 where(key, wanted, name) = strcol(key) eq wanted ? column(name) : NaN
+
+# The nearest value in a range. NaN stays NaN.
+within(value, least, most) = value < least ? least : value > most ? most : value

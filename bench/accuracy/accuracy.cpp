@@ -6,15 +6,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 
-#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/io/read_table.hpp"
 #include "rbfn/io/terminal_progress.hpp"
 #include "rbfn/rbfn.hpp"
+#include "rbfn/tables/csv_text.hpp"
 
 namespace rbfn::bench {
 namespace {
@@ -73,12 +74,14 @@ double run_set(const PublicSet& set, const std::filesystem::path& root, CsvText&
       }
     }
     using Eigen::indexing::all;
-    // Keeping the factor for the intervals changes no prediction.
-    const auto [model, summary] = fit(x(train, all), y(train, all), {.keep_deviation = true});
+
+    const auto [model, summary] = fit(x(train, all), y(train, all));
     const Eigen::ArrayXd errors = model.predict(x(test, all)) - y(test, all);
     rmse(split) = std::sqrt(errors.square().mean());
-    coverage(split) =
-        (errors.abs() <= 1.96 * model.deviation(x(test, all)).array()).cast<double>().mean();
+    const auto [low, high] = model.interval(x(test, all));
+    coverage(split) = (y(test, all).array() >= low.array() && y(test, all).array() <= high.array())
+                          .cast<double>()
+                          .mean();
     runs.row(set.name, split, rmse(split), rmse(split) / set.published, coverage(split),
              std::sqrt(summary.loo_mse.value_or(NAN)), name_of(summary.kernel), summary.centers);
   }

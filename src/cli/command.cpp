@@ -87,9 +87,8 @@ void require_distinct(const std::vector<std::filesystem::path>& inputs,
 }
 
 void check_outputs(const std::vector<std::filesystem::path>& inputs,
-                   const std::filesystem::path& output,
+                   std::vector<std::filesystem::path> outputs,
                    const std::vector<std::filesystem::path>& figures) {
-  std::vector<std::filesystem::path> outputs{output};
   outputs.insert(outputs.end(), figures.begin(), figures.end());
   require_distinct(inputs, outputs);
   for (const auto& path : outputs) {

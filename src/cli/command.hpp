@@ -62,7 +62,7 @@ void require_distinct(const std::vector<std::filesystem::path>& inputs,
 /// Before long work: throws unless the outputs are distinct and can be written, and the figures
 /// drawn. Empty paths are skipped.
 void check_outputs(const std::vector<std::filesystem::path>& inputs,
-                   const std::filesystem::path& output,
+                   std::vector<std::filesystem::path> outputs,
                    const std::vector<std::filesystem::path>& figures);
 
 }  // namespace rbfn::cli

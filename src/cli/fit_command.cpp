@@ -10,8 +10,11 @@
 #include "cli/command.hpp"
 #include "cli/fit_figures.hpp"
 #include "cli/fit_report.hpp"
+#include "cli/residuals.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
+#include "rbfn/data/metrics.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/output_file.hpp"
@@ -33,11 +36,10 @@ DataError in_terms_of_file(const DataError& error, const Table& table, const Sch
   for (const Error::Part& part : error.parts()) {
     const auto* const of = std::get_if<MatrixPart>(&part);
     if (const auto* const list = std::get_if<RowList>(&part)) {
-      RowList in_table;
+      const RowList in_table{rows.table_rows(list->rows)};
       std::vector<Index> lines;
-      for (const Index row : list->rows) {
-        lines.push_back(table.line_of(in_table.rows.emplace_back(rows.table_row(row))));
-      }
+      std::ranges::transform(in_table.rows, std::back_inserter(lines),
+                             [&](Index row) { return table.line_of(row); });
       parts.emplace_back(fmt::format("{} (line{} {})", Error::text_of(in_table),
                                      lines.size() > 1 ? "s" : "", fmt::join(lines, " and ")));
     } else if (of != nullptr && of->matrix == "y") {
@@ -54,19 +56,41 @@ DataError in_terms_of_file(const DataError& error, const Table& table, const Sch
   return DataError(std::move(parts));
 }
 
-/// Without the factor that only a plot's band needed.
-Model without_factor(const Model& model) {
-  const auto* const network = std::get_if<Network>(&model.function());
-  if (network == nullptr) {
-    return model;
+/// The library counts the rows that it saw; the table has the dropped ones too.
+void count_as_in_table(const FileRows& rows, FitSummary& summary) {
+  std::vector<Index> bad;
+  std::ranges::transform(summary.bad_rows, std::back_inserter(bad), &BadRow::row);
+  bad = rows.table_rows(std::move(bad));
+  for (std::size_t k = 0; k < bad.size(); ++k) {
+    summary.bad_rows[k].row = bad[k];
   }
-  NetworkParameters parameters = network->parameters();
-  for (Expansion& expansion : parameters.expansions) {
-    if (expansion.deviation && expansion.deviation->factor.size() > 0) {
-      expansion.deviation.reset();
+  summary.left_out.rows = rows.table_rows(std::move(summary.left_out.rows));
+}
+
+void take_medians(const Dataset& sample, Schema& schema) {
+  for (Index column = 0; Variable & input : schema.inputs) {
+    if (input.type != ColumnType::text) {
+      input.typical = quantile(sample.x.col(column), 0.5);
     }
+    column += input.width();
   }
-  return Model(Network(std::move(parameters)), model.classes());
+}
+
+/// Classes are often coded as numbers, and then fitted as a quantity without a word.
+void note_whole_number_target(const Table& table, const Schema& schema, const Dataset& sample) {
+  constexpr Index kFewValues = 10;
+  const Variable& target = schema.targets.front();
+  if (schema.targets.size() > 1 || target.type != ColumnType::number ||
+      !table.columns[target.column].whole_numbers) {
+    return;
+  }
+  if (const Index values = distinct_labels(sample.y.col(0)).size();
+      values > 1 && values <= kFewValues && sample.y.rows() >= 3 * values) {
+    note(
+        fmt::format("the target '{}' has only {} whole numbers; if they name classes, use --task "
+                    "classification",
+                    printable(target.name), values));
+  }
 }
 
 class FitCommand final : public Command {
@@ -75,21 +99,25 @@ class FitCommand final : public Command {
     Settings model = settings_of(options_, task_);
     model.push_back(setting("centers-file", "FILE", "Centres of your own, in the inputs' columns",
                             centers_file_));
-    return {
-        .name = "fit",
-        .summary = "Fit a model to a table and say how good it is",
-        .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
-        .options = {{"Output",
-                     {setting("output", "FILE", "Save the model: .json, or binary .cbor", output_),
-                      setting("json", "", "Print the summary as JSON", json_),
-                      setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
-                      setting("plot-lambda", "FILE", "Draw the error against lambda",
-                              lambda_plot_)}},
-                    {"Columns, by name or by position from 1", settings_of(choice_)},
-                    {"Model; what is not given is chosen from the data", model},
-                    {"Reading the table; what is not given is found from the file",
-                     settings_of(table_options_)}},
-        .examples = R"(  rbfn fit data.csv -o model.json
+    return {.name = "fit",
+            .summary = "Fit a model to a table and say how good it is",
+            .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
+            .options =
+                {{"Output",
+                  {setting("output", "FILE", "Save the model: .json, or binary .cbor", output_),
+                   setting("json", "", "Print the summary as JSON", json_),
+                   setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
+                   setting("residuals", "FILE", "Save each row's left-out prediction as CSV",
+                           residuals_),
+                   setting("plot-deviation", "FILE", "Draw the deviation, for one or two inputs",
+                           deviation_plot_),
+                   setting("plot-effects", "FILE", "Draw the effect of each input", effects_plot_),
+                   setting("plot-lambda", "FILE", "Draw the error against lambda", lambda_plot_)}},
+                 {"Columns, by name or by position from 1", settings_of(choice_)},
+                 {"Model; what is not given is chosen from the data", model},
+                 {"Reading the table; what is not given is found from the file",
+                  settings_of(table_options_)}},
+            .examples = R"(  rbfn fit data.csv -o model.json
   rbfn fit data.csv -o model.json --target yield --ignore batch --plot fit.svg
   rbfn fit points.csv -o surface.json --kernel thin_plate_spline --centers all --lambda 0
   rbfn fit large.csv -o model.json --centers 500)"};
@@ -106,7 +134,7 @@ class FitCommand final : public Command {
     if (choice_.drop_missing) {
       forget_dropped_categories(file, selection);
     }
-    const Schema& schema = selection.schema;
+    Schema& schema = selection.schema;
     std::ranges::for_each(selection.notes, note);
     const FileRows rows(file, selection);
     const FileRows::Sample sample = rows.sample(kSampleRows);
@@ -114,24 +142,38 @@ class FitCommand final : public Command {
       note(*dropped);
     }
 
-    const FitResult result = fit_file(file.table(), schema, rows);
-    const FitResult kept{options_.keep_deviation ? result.model : without_factor(result.model),
-                         result.summary};
-    const Json report = fit_report(file.table(), selection, sample, kept);
+    if (!task_) {
+      note_whole_number_target(file.table(), schema, sample.data);
+    }
+    take_medians(sample.data, schema);
+    if (!deviation_plot_.empty() && !is_curve_or_map(schema)) {
+      throw OptionError(
+          "--plot-deviation needs one or two numeric inputs; predict has --deviation");
+    }
+    FitResult result = fit_file(file.table(), schema, rows);
+    count_as_in_table(rows, result.summary);
+    const Json report = fit_report(file.table(), selection, sample, result);
     // First, because a closed pipe or a failed plot ends the run.
     if (output_.empty()) {
       note("the model is not saved; -o FILE saves it");
     } else {
-      save_model(output_, {kept.model, schema, json_text(report)});
+      save_model(output_, {result.model, schema, json_text(report)});
     }
-    if (!is_standard_output(output_)) {
+    if (!residuals_.empty()) {
+      write_residuals(residuals_, file.table(), rows, result);
+    }
+    if (!is_standard_output(output_) && !is_standard_output(residuals_)) {
       print(json_ ? json_text(report) : report_text(report));
     }
-    if (!plot_.empty()) {
-      plot::draw(model_figure(schema, result.model, sample.data), plot_);
-    }
-    if (!lambda_plot_.empty()) {
-      plot::draw(lambda_figure(result.summary), lambda_plot_);
+
+    const FitView view{schema, result, sample.data};
+    for (const auto& [path, figure] : {std::pair{&plot_, &model_figure},
+                                       {&deviation_plot_, deviation_figure},
+                                       {&effects_plot_, effects_figure},
+                                       {&lambda_plot_, lambda_figure}}) {
+      if (!path->empty()) {
+        plot::draw(figure(view), *path);
+      }
     }
   }
 
@@ -144,7 +186,9 @@ class FitCommand final : public Command {
     if (!lambda_plot_.empty() && options_.model != ModelKind::rbf) {
       throw OptionError("--plot-lambda needs an RBF network; a perceptron has no lambda");
     }
-    check_outputs({data_, centers_file_}, output_, {plot_, lambda_plot_});
+    check_outputs({data_, centers_file_}, {output_, residuals_},
+                  {plot_, deviation_plot_, effects_plot_, lambda_plot_});
+    require_format(residuals_, {"csv"});
     require_format(output_, {"json", "cbor"});
   }
 
@@ -162,10 +206,7 @@ class FitCommand final : public Command {
     FitOptions options = options_;
     options.task = task_for(schema, task_);
     options.path = !lambda_plot_.empty();
-    options.keep_deviation = options.keep_deviation ||
-                             (!plot_.empty() && schema.width() == 1 &&
-                              options.model == ModelKind::rbf && options.task == Task::regression &&
-                              is_positive_definite(options.kernel.value_or(Kernel::gaussian)));
+
     if (!centers_file_.empty()) {
       options.centers = Centers::at(read_centers(schema));
     }
@@ -182,6 +223,9 @@ class FitCommand final : public Command {
   std::filesystem::path output_;
   std::filesystem::path plot_;
   std::filesystem::path lambda_plot_;
+  std::filesystem::path deviation_plot_;
+  std::filesystem::path effects_plot_;
+  std::filesystem::path residuals_;
   std::filesystem::path centers_file_;
   bool json_ = false;
   std::optional<Task> task_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/class_names.hpp"
+#include "cli/residuals.hpp"
 #include "rbfn/core/names.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
@@ -39,24 +40,20 @@ void describe_function(Json& report, const Perceptron& function) {
 
 /// One share for each input, with a category's 0/1 columns taken together.
 Json importance_json(const Schema& schema, const FitResult& result, const MatrixView& x) {
-  // Each column costs one prediction for the rows, so very many columns get fewer rows, or none.
+  // Each input costs one prediction for the rows, so very many inputs get fewer rows, or none.
   constexpr double kBudget = 1e10;
   constexpr Index kLeastRows = 16;
-  const double row_cost = std::pow(x.cols(), 2) * std::max<Index>(result.summary.centers, 32);
+  const double row_cost =
+      static_cast<double>(schema.inputs.size()) *
+      static_cast<double>(x.cols() * std::max<Index>(result.summary.centers, 32));
   const auto affordable = static_cast<Index>(kBudget / row_cost);
-  if (affordable < kLeastRows) {
+  if (affordable < kLeastRows || x.rows() == 0) {
     return {};
   }
-  const Index step = block_count(x.rows(), affordable);
-  const Vector shares = input_importance(
-      result.model, x(Eigen::seq(0, Eigen::indexing::last, step), Eigen::indexing::all));
-  Json list = Json::array();
-  Index column = 0;
-  for (const Variable& input : schema.inputs) {
-    list.push_back(shares.segment(column, input.width()).sum());
-    column += input.width();
-  }
-  return list;
+  std::vector<Index> widths;
+  std::ranges::transform(schema.inputs, std::back_inserter(widths), &Variable::width);
+  const auto rows = Eigen::seq(0, Eigen::indexing::last, block_count(x.rows(), affordable));
+  return json_list(input_importance(result.model, x(rows, Eigen::indexing::all), widths));
 }
 
 Json root_list(const Vector& squares) {
@@ -119,22 +116,37 @@ Json fit_report(const Table& table, const Selection& selection, const FileRows::
     report["learning_rate"] = json_or_null(summary.mlp.learning_rate);
     report["momentum"] = json_or_null(summary.mlp.momentum);
   }
+  report["bad_rows"] = Json::array();
+  for (const auto& [row, column] : summary.bad_rows) {
+    report["bad_rows"].push_back({{"line", table.line_of(row)}, {"column", column}});
+  }
+  report["expected_by"] = summary.loo_mse ? Json(name_of(summary.expected_by)) : Json();
   report["training_mse"] = summary.training_mse;
   report["loo_mse"] = json_or_null(summary.loo_mse);
   if (result.model.classes()) {
     const auto labels = sample.data.y.col(0).array();
     const Vector& weights = sample.data.weights;
     const auto predicted = result.model.predict(sample.data.x).col(0).array().eval();
+    report["expected_accuracy"] = json_or_null(summary.expected_accuracy);
+    report["log_loss"] = json_or_null(summary.log_loss);
+    report["auc"] = json_or_null(summary.auc);
+    report["recall"] = summary.recall.size() > 0 ? json_list(summary.recall) : Json();
     report["loo_accuracy"] = json_or_null(summary.loo_accuracy);
     report["training_accuracy"] = (predicted == labels).select(weights, 0).sum() / weights.sum();
     report["baseline_accuracy"] = json_or_null(summary.baseline_accuracy);
   } else {
     report["r_squared"] = json_or_null(summary.r_squared);
+    report["expected_rmse"] = root_list(summary.errors.expected);
     report["loo_rmse"] = root_list(summary.errors.loo);
     report["training_rmse"] = root_list(summary.errors.training);
     report["baseline_rmse"] = root_list(summary.errors.baseline);
   }
-  report["importance"] = importance_json(schema, result, sample.data.x);
+  const RowVerdicts verdicts(summary);
+  std::vector<Index> good = indices_below(sample.data.x.rows());
+  std::erase_if(good, [&](Index i) {
+    return sample.data.weights(i) == 0 || !verdicts.wild_column(sample.data.rows[i]).empty();
+  });
+  report["importance"] = importance_json(schema, result, sample.data.x(good, Eigen::indexing::all));
   const std::vector<std::string> columns = schema.input_names();
   report["constant_inputs"] = Json::array();
   for (const Index column : summary.constant_columns) {

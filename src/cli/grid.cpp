@@ -75,13 +75,15 @@ void Grid::complete_axes(Index default_count) {
     Range& axis = axes_[input.column];
     if (const Index labels = std::ssize(table_.columns[input.column].labels); labels > 0) {
       axis = {0, static_cast<double>(labels - 1), labels};
+    } else if (axis.count == 0 && default_count > 0 && input.least < input.greatest) {
+      axis = {input.least, input.greatest, default_count};
+    } else if (axis.count == 0 && input.typical) {
+      axis = {*input.typical, *input.typical, 1};
     } else if (axis.count == 0) {
-      axis = {input.least, input.greatest, input.least < input.greatest ? default_count : 0};
-    }
-    if (axis.count == 0) {
-      throw OptionError(fmt::format(
-          "the grid has no values for '{0}'; add --grid {0}=FROM:TO:COUNT or --grid {0}=VALUE",
-          printable(input.name)));
+      throw OptionError(
+          fmt::format("the model knows no typical value of '{0}'; add --grid {0}=FROM:TO:COUNT or "
+                      "--grid {0}=VALUE",
+                      printable(input.name)));
     }
     if (axis.count > kMostGridPoints / table_.rows) {
       throw OptionError(fmt::format(

@@ -15,7 +15,8 @@ namespace rbfn::cli {
 class Grid {
  public:
   /// An axis is NAME=FROM:TO:COUNT or NAME=VALUE. A bare COUNT spans the training range of each
-  /// other numeric input, and a category that is not named takes all of its values.
+  /// other numeric input, which is otherwise held at its typical value, and a category that is not
+  /// named takes all of its values.
   Grid(const Schema& schema, const std::vector<std::string>& axes);
 
   [[nodiscard]] const Table& table() const { return table_; }

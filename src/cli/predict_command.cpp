@@ -12,7 +12,6 @@
 #include "rbfn/io/file_rows.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/terminal_progress.hpp"
-#include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -52,6 +51,7 @@ class PredictCommand final : public Command {
                setting("probabilities", "", "Add each class's probability", columns_.probabilities),
                setting("deviation", "", "Add the predictive standard deviation",
                        columns_.deviation),
+               setting("interval", "", "Add the ends of the 95% interval", columns_.interval),
                setting("gradient", "", "Add the derivative for each input", columns_.gradient)}},
              {"Rows",
               {setting("grid", "AXIS",
@@ -79,7 +79,8 @@ class PredictCommand final : public Command {
     require_distinct({model_, data_}, {output_});
     require_format(output_, {"csv"});
     const ThreadLimit limit(threads_);
-    const SavedModel saved = load_model(model_);
+    SavedModel saved = load_model(model_);
+    admit_new_categories(saved);
     columns_.inputs = columns_.inputs || !grid_.empty();
     OutputFile output(output_);
     const Progress progress = is_standard_output(output_) && isatty(STDOUT_FILENO) != 0
@@ -112,10 +113,7 @@ class PredictCommand final : public Command {
       grid.read([&](const Cells& cells) { write(grid.table(), grid.inputs(), cells); });
     }
     output.commit();
-    if (predictions.skipped_rows() > 0) {
-      note(fmt::format("wrote NA for {} with a missing input",
-                       counted(predictions.skipped_rows(), "row")));
-    }
+    std::ranges::for_each(predictions.notes(), note);
   }
 
  private:

@@ -1,4 +1,5 @@
 #include "cli/workspace_test.hpp"
+#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -77,19 +78,21 @@ BOOST_AUTO_TEST_CASE(categories_in_and_labels_out) {
   BOOST_TEST(try_predict("soil\nclay\n", "--gradient").failed(2, {"--gradient"}));
 }
 
-BOOST_AUTO_TEST_CASE(deviations_grow_away_from_the_data_or_name_what_they_need) {
+BOOST_AUTO_TEST_CASE(deviations_grow_away_from_the_data_with_any_centres) {
   fit("b.csv --gamma 1 --lambda 0.1");
   const Vector values = predict("x\n1\n10\n", "--deviation");
   BOOST_TEST((0 < values(1) && values(1) < values(3)));
   fit("b.csv --gamma 1 --centers 2");
-  BOOST_TEST(try_predict("x\n1\n", "--deviation").failed(1, {"--keep-deviation"}));
+  const Vector few = predict("x\n1\n10\n", "--deviation");
+  BOOST_TEST((0 < few(1) && few(1) < few(3)));
 }
 
 BOOST_AUTO_TEST_CASE(a_grid_gives_what_its_table_would) {
   fit("t.csv --gamma 1");
   BOOST_TEST(output("rbfn predict m.json --grid a=-1:0:2 --grid 3") ==
              try_predict("a,b\n-1,0\n-1,1.5\n-1,3\n0,0\n0,1.5\n0,3\n", "--keep-inputs").out);
-  BOOST_TEST(run("rbfn predict m.json --grid a=1").failed(2, {"'b'"}));
+  BOOST_TEST(output("rbfn predict m.json --grid a=1") ==
+             try_predict("a,b\n1,1\n", "--keep-inputs").out);
   BOOST_TEST(run("rbfn predict m.json --grid 100000").failed(2, {"limit"}));
 }
 

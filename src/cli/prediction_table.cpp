@@ -13,19 +13,66 @@
 
 namespace rbfn::cli {
 
+namespace {
+
+/// How a network encodes the input that has this first column of x.
+const ColumnEncoding* encoding_of(const Model& model, Index column) {
+  const auto* const network = std::get_if<Network>(&model.function());
+  for (const ColumnEncoding& one : network == nullptr ? std::span<const ColumnEncoding>()
+                                                      : network->parameters().encoding.columns) {
+    if (one.column == column) {
+      return &one;
+    }
+  }
+  return nullptr;
+}
+
+/// A quarter of the training range beyond it on each side. What wraps around has no outside.
+std::pair<RowVector, RowVector> near_ranges(const SavedModel& saved) {
+  constexpr double kReach = 0.25;
+  std::pair<RowVector, RowVector> ends{RowVector::Constant(saved.schema.width(), -HUGE_VAL),
+                                       RowVector::Constant(saved.schema.width(), HUGE_VAL)};
+  for (Index column = 0; const Variable& input : saved.schema.inputs) {
+    const ColumnEncoding* const encoding = encoding_of(saved.model, column);
+    if (input.least < input.greatest && input.type != ColumnType::text &&
+        (encoding == nullptr || encoding->kind == ColumnEncoding::Kind::number)) {
+      ends.first(column) = input.least - kReach * (input.greatest - input.least);
+      ends.second(column) = input.greatest + kReach * (input.greatest - input.least);
+    }
+    column += input.width();
+  }
+  return ends;
+}
+
+}  // namespace
+
+void admit_new_categories(SavedModel& saved) {
+  // Among a few levels, a new one is more likely a slip.
+  constexpr Index kFewLevels = 10;
+  for (Index column = 0; Variable & input : saved.schema.inputs) {
+    const ColumnEncoding* const encoding =
+        encoding_of(saved.model, std::exchange(column, column + input.width()));
+    input.admits_new = encoding != nullptr && encoding->kind == ColumnEncoding::Kind::category &&
+                       input.width() > kFewLevels;
+  }
+}
+
 PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns columns)
     : saved_(saved), columns_(columns) {
   const auto& classes = saved.model.classes();
-  if (classes ? columns.deviation || columns.gradient : columns.probabilities) {
-    throw OptionError(classes ? "--deviation and --gradient need a regression model; a classifier "
-                                "has --probabilities"
-                              : "--probabilities needs a classifier; a regression model has "
-                                "--deviation");
+  std::tie(least_near_, most_near_) = near_ranges(saved);
+  const bool needs_deviation = columns.deviation || columns.interval;
+  if (classes ? needs_deviation || columns.gradient : columns.probabilities) {
+    throw OptionError(
+        classes ? "--deviation, --interval and --gradient need a regression model; a classifier "
+                  "has --probabilities"
+                : "--probabilities needs a classifier; a regression model has "
+                  "--deviation");
   }
-  if (columns.deviation && !saved.model.network().has_deviation()) {
+  if (needs_deviation && !saved.model.network().has_deviation()) {
     throw DataError(
         "this model has no deviations; fit it with a positive definite kernel such as gaussian "
-        "and, if it has fewer centres than rows, with --keep-deviation");
+        "and, if it has fewer centres than rows, without --no-loo or with --keep-deviation");
   }
   const auto& targets = saved.schema.targets;
   for (const Variable& target : targets) {
@@ -38,6 +85,11 @@ PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns colu
   for (std::size_t index = 0; columns.deviation && index < targets.size(); ++index) {
     names_.push_back(targets[index].name + "_sd");
   }
+  for (const char* end : {"_low", "_high"}) {
+    for (std::size_t index = 0; columns.interval && index < targets.size(); ++index) {
+      names_.push_back(targets[index].name + end);
+    }
+  }
   for (std::size_t index = 0; columns.gradient && index < targets.size(); ++index) {
     numeric_inputs_.clear();
     Index column = 0;
@@ -49,7 +101,7 @@ PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns colu
       column += input.width();
     }
   }
-  if (columns.deviation) {
+  if (needs_deviation) {
     // The first deviation factors a matrix, which should have all of the threads.
     static_cast<void>(saved.model.deviation(Matrix(0, saved.model.inputs())));
   }
@@ -88,6 +140,11 @@ Matrix PredictionTable::evaluate(const MatrixView& x) const {
   }
   if (columns_.deviation) {
     append(model.deviation(x));
+  }
+  if (columns_.interval) {
+    const Interval interval = model.interval(x);
+    append(interval.low);
+    append(interval.high);
   }
   for (Index target = 0; columns_.gradient && target < std::ssize(saved_.schema.targets);
        ++target) {
@@ -144,20 +201,48 @@ void PredictionTable::write(const Table& table, const Selection& inputs, const C
       std::max<Index>(thread_count(), kMostValuesAtOnce / step / std::ssize(names_));
   for (Index start = 0; start < cells.rows; start += items * step) {
     const Index rows = std::min(items * step, cells.rows - start);
-    std::vector<std::pair<std::string, Index>> parts(block_count(rows, step));
+    std::vector<std::pair<std::string, Counts>> parts(block_count(rows, step));
     parallel_blocks(rows, step, [&](Index first, Index count) {
       const Dataset data = encode(table, inputs, cells, start + first, count);
       parts[first / step] = {rows_text(data, evaluate(table, data), cells, start + first, count),
-                             count - data.x.rows()};
+                             count_unusual(data.x, count)};
     });
     if (cells.first_row + start == 0) {
       output.write(header(table));
     }
-    for (const auto& [text, skipped] : parts) {
+    for (const auto& [text, counts] : parts) {
       output.write(text);
-      skipped_rows_ += skipped;
+      counts_ += counts;
     }
   }
+}
+
+PredictionTable::Counts PredictionTable::count_unusual(const Matrix& x, Index rows) const {
+  Eigen::Array<bool, Eigen::Dynamic, 1> is_far =
+      Eigen::Array<bool, Eigen::Dynamic, 1>::Zero(x.rows());
+  auto is_new = is_far;
+  for (Index column = 0; const Variable& input : saved_.schema.inputs) {
+    is_far = is_far || x.col(column).array() < least_near_(column) ||
+             x.col(column).array() > most_near_(column);
+    if (input.admits_new) {
+      is_new = is_new || x.middleCols(column, input.width()).rowwise().sum().array() == 0;
+    }
+    column += input.width();
+  }
+  return {rows - x.rows(), is_far.count(), is_new.count()};
+}
+
+std::vector<std::string> PredictionTable::notes() const {
+  std::vector<std::string> notes;
+  const auto add = [&](Index rows, std::string_view before, std::string_view after) {
+    if (rows > 0) {
+      notes.push_back(fmt::format("{}{}{}", before, counted(rows, "row"), after));
+    }
+  };
+  add(counts_(0), "wrote NA for ", " with a missing input");
+  add(counts_(1), "extrapolated for ", " far outside the range of the training data");
+  add(counts_(2), "took a category that the model has not seen as an average one in ", "");
+  return notes;
 }
 
 }  // namespace rbfn::cli

@@ -14,6 +14,7 @@ struct PredictionColumns {
   bool inputs = false;
   bool probabilities = false;
   bool deviation = false;
+  bool interval = false;
   bool gradient = false;
 };
 
@@ -25,9 +26,14 @@ class PredictionTable {
 
   void write(const Table& table, const Selection& inputs, const Cells& cells, OutputFile& output);
 
-  [[nodiscard]] Index skipped_rows() const { return skipped_rows_; }
+  /// What the user should know of the rows so far.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
  private:
+  /// How many rows have a missing input, lie far outside the training rows, or have a new category.
+  using Counts = Eigen::Array<Index, 3, 1>;
+
+  [[nodiscard]] Counts count_unusual(const Matrix& x, Index rows) const;
   [[nodiscard]] std::string header(const Table& table) const;
   /// The predictions, where a class is its index, then the other columns.
   [[nodiscard]] Matrix evaluate(const MatrixView& x) const;
@@ -41,7 +47,13 @@ class PredictionTable {
   std::vector<std::string> classes_;
   /// The columns of x that have a derivative, which categories do not.
   std::vector<Index> numeric_inputs_;
-  Index skipped_rows_ = 0;
+  /// For each column of x, where "far outside" begins.
+  RowVector least_near_;
+  RowVector most_near_;
+  Counts counts_ = Counts::Zero();
 };
+
+/// Lets the inputs that the model can do without take categories that it has not seen.
+void admit_new_categories(SavedModel& saved);
 
 }  // namespace rbfn::cli

@@ -18,14 +18,19 @@ class ReportWriter {
   explicit ReportWriter(const Json& report) : report_(report) {}
 
   std::string write() {
+    line("Warning", warning());
+    line("Expected", expected());
     line("Target", names("target_names") + classes());
     line("Inputs", names("input_names"));
     line("Constant", names("constant_inputs"));
     line("Rows", rows());
+    line("Bad rows", bad_rows());
     line("Model", model());
     line("Solution", solution());
     line("Status", status());
     line("Accuracy", accuracy());
+    line("Left out", joined({phrase("log loss ", at("log_loss")), phrase("AUC ", at("auc"))}));
+    line("Recall", by_name("classes", "recall", true));
     for (std::size_t target = 0; target < list("training_rmse").size(); ++target) {
       line("RMSE", errors(target));
     }
@@ -90,6 +95,67 @@ class ReportWriter {
                                            : fmt::format(" ({} categories)", found->size())));
     }
     return joined(parts);
+  }
+
+  /// A list's values, each after its name if there are several.
+  [[nodiscard]] std::string by_name(const char* names_key, const char* values_key,
+                                    bool as_percent) const {
+    const Json labels = list(names_key);
+    std::vector<std::string> parts;
+    for (std::size_t k = 0; const Json& value : list(values_key)) {
+      parts.push_back((labels.size() > 1 && k < labels.size() ? phrase("", labels[k], " ") : "") +
+                      (as_percent ? percent(value, "") : text_of(value)));
+      ++k;
+    }
+    return joined(parts);
+  }
+
+  [[nodiscard]] std::string warning() const {
+    // Within this share, the difference is chance.
+    constexpr double kNoBetter = 0.98;
+    if (const Json accuracy = at("expected_accuracy"), baseline = at("baseline_accuracy"),
+        auc = at("auc");
+        accuracy.is_number() && baseline.is_number()) {
+      // A rare class can be ranked well and still never be the likeliest.
+      const bool ranks = auc.is_number() && auc.get<double>() > 0.6;
+      return !ranks && 1 - accuracy.get<double>() >= kNoBetter * (1 - baseline.get<double>())
+                 ? "this fit is no better than predicting the commonest class"
+                 : "";
+    }
+    std::vector<std::string> targets;
+    Json errors = list("expected_rmse");
+    Json baselines = list("baseline_rmse");
+    for (std::size_t k = 0; k < errors.size(); ++k) {
+      if (errors[k].is_number() && baselines[k].is_number() && baselines[k] > 0 &&
+          errors[k] >= kNoBetter * baselines[k].get<double>()) {
+        targets.push_back(text_of(list("target_names")[k]));
+      }
+    }
+    return targets.empty() ? ""
+                           : "this fit is no better than predicting the mean of " + joined(targets);
+  }
+
+  [[nodiscard]] std::string expected() const {
+    const std::string errors = by_name("target_names", "expected_rmse", false);
+    const std::string figure =
+        errors.empty() ? percent(at("expected_accuracy"), " accuracy") : "RMSE " + errors;
+    const char* const how =
+        at("expected_by") == "neighborhoods"
+            ? "leaving out whole neighbourhoods, as the rows come in clumps or along lines"
+        : at("expected_by") == "nested"
+            ? "tuning the widths anew without each fold, as the table is small"
+            : "leaving out each row";
+    return figure.empty() ? "" : fmt::format("{} on a new row, from {}", figure, how);
+  }
+
+  [[nodiscard]] std::string bad_rows() const {
+    std::vector<std::string> lines;
+    for (const Json& row : list("bad_rows")) {
+      if (row.contains("line") && row.contains("column")) {
+        lines.push_back(phrase("line ", row["line"]) + phrase(" (", row["column"], ")"));
+      }
+    }
+    return lines.empty() ? "" : "not fitted, for a wild value: " + joined(lines);
   }
 
   [[nodiscard]] std::string classes() const {

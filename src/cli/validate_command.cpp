@@ -77,7 +77,8 @@ class ValidateCommand final : public Command {
     check_options(options_);
     study::check_choice(protocol_);
 
-    check_outputs({source_.file.value_or(""), protocol_.split_file.value_or("")}, output_, {plot_});
+    check_outputs({source_.file.value_or(""), protocol_.split_file.value_or("")}, {output_},
+                  {plot_});
     require_format(output_, {"csv"});
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "plot/gnuplot.hpp"
@@ -12,8 +13,14 @@ namespace rbfn::plot {
 [[nodiscard]] Figure confusion_figure(const Confusion& confusion,
                                       const std::vector<std::string>& labels);
 
-/// A point for each row, and the line on which a perfect prediction would lie.
+/// A point for each row, and the line on which a perfect prediction would lie. Rows with a 1 in
+/// `bad` are marked.
 [[nodiscard]] Figure predicted_actual_figure(const VectorView& actual, const VectorView& predicted,
-                                             const std::string& target);
+                                             const std::string& target,
+                                             const VectorView& bad = Vector(),
+                                             bool logarithmic = false);
+
+/// A tic's label is a format, in which %% is a percent sign.
+[[nodiscard]] std::string tic_label(std::string_view text);
 
 }  // namespace rbfn::plot

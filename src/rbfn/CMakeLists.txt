@@ -44,7 +44,7 @@ set_source_files_properties(core/random.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 
 # A folder includes only the folders before it.
-foreach(folder core data linalg kernels solvers centers network perceptron selection models
+foreach(folder core data linalg kernels spatial solvers centers network perceptron selection models
     validation tables io)
   rbfn_glob(sources tests ${folder})
   if(folder MATCHES "^(tables|io)$")

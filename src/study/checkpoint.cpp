@@ -51,6 +51,10 @@ json pack_scores(const Scores& scores) {
 Scores unpack_scores(const json& parts) {
   Scores scores{unpack(parts.at(0)).reshaped(), parts.at(1).get<double>(),
                 unpack(parts.at(2)).reshaped(), unpack(parts.at(3))};
+  // Version 1 has no log loss and no area under the ROC curve.
+  if (constexpr Index kVersion1Metrics = 8; scores.values.size() == kVersion1Metrics) {
+    scores.values.conservativeResizeLike(Scores().values);
+  }
   if (scores.values.size() != Scores().values.size()) {
     throw DataError("a run has the wrong number of metrics");
   }

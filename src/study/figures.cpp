@@ -22,8 +22,8 @@ constexpr Index kMostCurvePoints = 50'000;
 double at_most(Index count, Index limit) { return static_cast<double>(std::min(count, limit)); }
 
 std::string axis_title(Metric metric) {
-  constexpr std::array kTitles{"MSE",      "RMSE",      "MAE",    "R²",
-                               "accuracy", "precision", "recall", "F-score"};
+  constexpr std::array kTitles{"MSE",       "RMSE",   "MAE",     "R²",       "accuracy",
+                               "precision", "recall", "F-score", "log loss", "AUC"};
   return kTitles.at(static_cast<std::size_t>(metric));
 }
 

@@ -66,7 +66,7 @@ Settings settings_of(ProtocolChoice& choice) {
               choice.split_file),
       setting("time-order", "", "The rows are in time order: train on the past alone",
               choice.time_order),
-      setting("independent-rows", "", "Let the copies of a row fall on both sides",
+      setting("independent-rows", "", "Let copies and near neighbours fall on both sides",
               choice.rest.splits.independent_rows),
       setting("inits", "N", "Fits on each split, each with its own seed (default 1)",
               choice.rest.inits),

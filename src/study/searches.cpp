@@ -90,6 +90,9 @@ std::vector<std::string> Searches::notes() const {
         loaded.selection.notes, std::back_inserter(notes),
         [&](const std::string& note) { return std::ranges::count(notes, note) == 0; });
   }
+  if (const std::string& together = searches_.front().plan.kept_together(); !together.empty()) {
+    notes.push_back(together + "; --independent-rows lets every row fall where it may");
+  }
   return notes;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/test/unit_test.hpp>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -19,6 +20,10 @@ using Verdict = boost::test_tools::predicate_result;
 
 /// Standard normal entries.
 [[nodiscard]] Matrix random_matrix(Index rows, Index columns, std::uint32_t seed);
+
+[[nodiscard]] inline double rmse(const Matrix& a, const Matrix& b) {
+  return (a - b).norm() / std::sqrt(static_cast<double>(a.size()));
+}
 
 /// Holds if the largest difference is at most `tolerance` times the largest expected value.
 [[nodiscard]] Verdict near(const MatrixView& actual, const MatrixView& expected, double tolerance);

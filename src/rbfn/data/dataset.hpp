@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
+#include "rbfn/data/row_source.hpp"
 #include "rbfn/data/schema.hpp"
 #include "rbfn/data/table.hpp"
 
@@ -21,8 +22,24 @@ struct Dataset {
   std::vector<Index> rows{};
 };
 
+/// A dataset as a fit's source, so that the fit knows its columns as the command does. Both must
+/// outlive it. The schema may be empty.
+class DatasetRows final : public RowSource {
+ public:
+  DatasetRows(const Dataset& data, const Schema& schema) : data_(data), schema_(schema) {}
+
+  void read(const BlockVisitor& visit) const override { visit({data_.x, data_.y, data_.weights}); }
+  [[nodiscard]] const Schema* schema() const override {
+    return schema_.inputs.empty() ? nullptr : &schema_;
+  }
+
+ private:
+  const Dataset& data_;
+  const Schema& schema_;
+};
+
 /// Encodes `count` rows of the cells, from their row `first`. Throws DataError at a label that the
-/// schema does not know, and at a negative weight.
+/// schema neither knows nor admits, and at a negative weight.
 [[nodiscard]] Dataset encode(const Table& table, const Selection& selection, const Cells& cells,
                              Index first, Index count);
 

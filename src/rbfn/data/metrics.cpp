@@ -144,4 +144,39 @@ ClassificationMetrics classification_metrics(const Confusion& confusion) {
   return metrics;
 }
 
+double log_loss(std::span<const Index> classes, const MatrixView& probabilities,
+                const VectorView& weights) {
+  const Eigen::ArrayXd counts = weight_of_each_row(weights, probabilities.rows());
+  const auto chances = Eigen::ArrayXd::NullaryExpr(
+      counts.size(), [&](Index row) { return probabilities(row, classes[row]); });
+  return -(counts * chances.max(1e-15).log()).sum() / counts.sum();
+}
+
+std::optional<double> area_under_roc(std::span<const Index> classes,
+                                     const MatrixView& probabilities, const VectorView& weights) {
+  const Eigen::ArrayXd counts = weight_of_each_row(weights, probabilities.rows());
+  std::vector<double> areas;
+  std::vector<Index> order = indices_below(counts.size());
+  for (Index label = 0; label < probabilities.cols(); ++label) {
+    const auto score = [&](Index row) { return probabilities(row, label); };
+    std::ranges::sort(order, {}, score);
+    // The weight of the other classes' rows and of this one's: so far, and at the current score.
+    Eigen::Array2d below = Eigen::Array2d::Zero();
+    Eigen::Array2d tied = below;
+    double ordered_pairs = 0;
+    for (std::size_t at = 0; at < order.size(); ++at) {
+      tied(classes[order[at]] == label ? 1 : 0) += counts(order[at]);
+      if (at + 1 == order.size() || score(order[at + 1]) != score(order[at])) {
+        ordered_pairs += tied(1) * (below(0) + tied(0) / 2);
+        below += std::exchange(tied, Eigen::Array2d::Zero());
+      }
+    }
+    if (below.prod() > 0) {
+      areas.push_back(ordered_pairs / below.prod());
+    }
+  }
+  return areas.empty() ? std::nullopt
+                       : std::optional(Vector::Map(areas.data(), std::ssize(areas)).mean());
+}
+
 }  // namespace rbfn

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
@@ -66,5 +67,16 @@ struct ClassificationMetrics {
 };
 
 [[nodiscard]] ClassificationMetrics classification_metrics(const Confusion& confusion);
+
+/// The weighted mean of minus the logarithm of the probability that each row's class got, which
+/// counts as at least 1e-15. `classes` are columns of `probabilities`.
+[[nodiscard]] double log_loss(std::span<const Index> classes, const MatrixView& probabilities,
+                              const VectorView& weights = Vector());
+
+/// The area under the ROC curve of each class against the rest, as a plain mean over the classes
+/// that occur. Unset if only one does.
+[[nodiscard]] std::optional<double> area_under_roc(std::span<const Index> classes,
+                                                   const MatrixView& probabilities,
+                                                   const VectorView& weights = Vector());
 
 }  // namespace rbfn

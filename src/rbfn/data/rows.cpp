@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rbfn/data/quantile.hpp"
+
 namespace rbfn::internal {
 namespace {
 
@@ -26,6 +28,12 @@ std::vector<Index> sorted_by_inputs(const Matrix& x) {
   std::vector<Index> order(keys.size());
   std::transform(keys.begin(), keys.end(), order.begin(), [](auto key) { return key.second; });
   return order;
+}
+
+/// Rows of almost no weight are as good as absent, and must not set the unit.
+double typical_of(const Eigen::ArrayXd& weights) {
+  const auto counts = weights > 1e-3 * quantile(weights, 0.5);
+  return static_cast<double>(counts.count()) / counts.select(weights.inverse(), 0).sum();
 }
 
 /// Returns the number of independent observations in the group.
@@ -77,7 +85,7 @@ MergedRows merge_repeated_rows(const Rows& rows) {
             no_scatter,
             0,
             std::nullopt,
-            1 / rows.each_weight().cwiseInverse().mean(),
+            rows.weights.size() == 0 ? 1 : typical_of(rows.weights),
             indices_below(rows.size())};
   }
 
@@ -87,15 +95,15 @@ MergedRows merge_repeated_rows(const Rows& rows) {
   MergedRows merged{rows.select(firsts), {}, no_scatter, 0, std::nullopt};
   merged.rows.weights.resize(merged.rows.size());
   merged.merged_into.resize(rows.size());
-  double inverse_weights = 0;
+  Eigen::ArrayXd each_observation(merged.rows.size());
   for (const auto group : groups) {
     const Index index = std::lower_bound(firsts.begin(), firsts.end(), group[0]) - firsts.begin();
     merged.sorted.push_back(index);
     std::ranges::for_each(group, [&](Index row) { merged.merged_into[row] = index; });
     const auto observations = static_cast<double>(merge_group(rows, group, index, merged));
-    inverse_weights += observations / merged.rows.weights(index);
+    each_observation(index) = merged.rows.weights(index) / observations;
   }
-  merged.typical_weight = static_cast<double>(groups.size()) / inverse_weights;
+  merged.typical_weight = typical_of(each_observation);
   return merged;
 }
 

@@ -21,6 +21,10 @@ struct Variable {
   /// The range of its numbers there.
   double least = 0;
   double greatest = 0;
+  /// A value in the middle of them.
+  std::optional<double> typical{};
+  /// Whether an input takes a label that is none of its categories, as 0 in all of its columns.
+  bool admits_new = false;
 
   /// The number of columns of x that it fills as an input.
   [[nodiscard]] Index width() const {

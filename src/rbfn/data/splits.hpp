@@ -43,8 +43,8 @@ struct SplitOptions {
   /// The rows are in time order, so each split trains on the past alone and nothing is shuffled.
   /// Hold-out then has one split, and k-fold is scikit-learn's TimeSeriesSplit.
   bool time_order = false;
-  /// Validation keeps the copies of a row on one side, unless the splits or the groups are given.
-  /// True lets each row fall where it may.
+  /// Validation keeps the copies of a row, and rows in one clump or stretch of a line, on one side,
+  /// unless the splits or the groups are given. True lets each row fall where it may.
   bool independent_rows = false;
 };
 

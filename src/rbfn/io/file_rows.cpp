@@ -37,13 +37,24 @@ FileRows::Sample FileRows::sample(Index most_rows) const {
           seen};
 }
 
-Index FileRows::table_row(Index visited) const {
-  Index found = 0;
+std::vector<Index> FileRows::table_rows(std::vector<Index> visited) const {
+  const auto is_complete = [&](std::size_t column) {
+    return file_.table().columns[column].missing == 0;
+  };
+  if (visited.empty() || std::ranges::all_of(selection_.columns(), is_complete)) {
+    return visited;
+  }
+  std::vector<Index> order = indices_below(std::ssize(visited));
+  std::ranges::sort(order, {}, [&](Index k) { return visited[k]; });
+  auto next = order.begin();
+  Index done = 0;
   read_datasets([&](const Dataset& data) {
-    found = visited >= 0 && visited < data.x.rows() ? data.rows[visited] : found;
-    visited -= data.x.rows();
+    for (; next != order.end() && visited[*next] < done + data.x.rows(); ++next) {
+      visited[*next] = data.rows[visited[*next] - done];
+    }
+    done += data.x.rows();
   });
-  return found;
+  return visited;
 }
 
 void forget_dropped_categories(TableFile& file, Selection& selection) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "rbfn/data/dataset.hpp"
 #include "rbfn/data/row_source.hpp"
@@ -27,12 +28,13 @@ class FileRows final : public RowSource {
   /// At most this many rows, drawn evenly at random.
   [[nodiscard]] Sample sample(Index most_rows) const;
 
-  /// The row of the table that read() visits in this place.
-  [[nodiscard]] Index table_row(Index visited) const;
+  /// For rows that are counted as read() visits them, their rows in the table.
+  [[nodiscard]] std::vector<Index> table_rows(std::vector<Index> visited) const;
 
- private:
+  /// Visits the same rows, with their rows in the table.
   void read_datasets(const std::function<void(const Dataset&)>& visit) const;
 
+ private:
   TableFile& file_;
   Selection selection_;
 };

@@ -65,6 +65,9 @@ std::vector<Variable> read_variables(const FileValue& list, Index columns) {
       variable.least = range[0];
       variable.greatest = range[1];
       item["decimal_comma"].read(variable.decimal_comma);
+      if (item.has("typical")) {
+        item["typical"].read(variable.typical);
+      }
     }
   }
   return variables;
@@ -80,6 +83,7 @@ Json variables_json(const std::vector<Variable>& variables) {
     } else {
       entry["range"] = {variable.least, variable.greatest};
       entry["decimal_comma"] = variable.decimal_comma;
+      entry["typical"] = json_or_null(variable.typical);
     }
     list.push_back(std::move(entry));
   }

@@ -27,6 +27,15 @@ void set_lambda(FitOptions& options, std::string_view text) {
   }
 }
 
+Periodic parse_periodic(std::string_view text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos || equals == 0) {
+    throw OptionError(
+        fmt::format("periodic = '{}'; write COLUMN=PERIOD, as in direction=360", text));
+  }
+  return {std::string(text.substr(0, equals)), parse_number("periodic", text.substr(equals + 1))};
+}
+
 void set_hidden(std::vector<Index>& hidden, std::string_view text) {
   hidden.clear();
   for (const double units : parse_numbers("hidden", text)) {
@@ -67,9 +76,17 @@ Settings settings_of(FitOptions& options) {
       setting("degree", "-1|0|1|2", "Of the polynomial tail; -1 is none", options.degree),
       setting("scale", choices<Scale>(), "Divide each input by its standard deviation, or not",
               options.scale),
+      setting("transform", choices<Transform>(), "Fit the logarithm of the targets, or not",
+              options.transform),
+      {"periodic", "COLUMN=PERIOD", "An input or target that repeats, such as direction=360",
+       [&options](std::string_view text) { options.periodic.push_back(parse_periodic(text)); },
+       true},
+      {"no-globe", "", "Leave longitude and latitude flat",
+       [&options](std::string_view text) { options.globe = !parse_switch("no-globe", text); }},
       {"no-loo", "", "Skip the leave-one-out error when lambda is given",
        [&options](std::string_view text) { options.loo = !parse_switch("no-loo", text); }},
-      setting("keep-deviation", "", "With fewer centres than rows, keep what deviations need",
+      setting("keep-deviation", "",
+              "With fewer centres than rows, keep deviations despite --no-loo",
               options.keep_deviation),
       {"hidden", "H[,H...]", "Perceptron: the units of each hidden layer (default 32)",
        [&options](std::string_view text) { set_hidden(options.mlp.hidden, text); }},

@@ -3,6 +3,7 @@
 #include "rbfn/core/random.hpp"
 #include "rbfn/models/fit.hpp"
 #include "rbfn/selection/likelihood.hpp"
+#include "testing/plain_kernels.hpp"
 #include "testing/support.hpp"
 
 namespace rbfn::testing {
@@ -17,31 +18,33 @@ Matrix noisy_target(const Matrix& x, std::uint32_t seed) {
   return smooth_target(x) + 0.1 * random_matrix(x.rows(), 1, seed);
 }
 
-double rmse(const Matrix& a, const Matrix& b) { return (a - b).norm() / std::sqrt(a.size()); }
-
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(the_likelihood_gradient_equals_finite_differences) {
-  LikelihoodData data{{Rows(), Rows()}, column({0.3, 0.2, 0.1, 0.5}), 3};
+  LikelihoodData data{{Rows(), Rows()}, column({0.3, 0.2, 0.1, 0.5}), 3, Vector::Ones(4)};
   for (std::uint32_t seed = 1; Rows & block : data.blocks) {
     block.x = random_matrix(40, 3, ++seed);
     block.y = random_matrix(40, 4, ++seed);
     block.weights = random_matrix(40, 1, ++seed).array().exp();
   }
-  const FreeParameters free{{{0, 2}, {1}}, {1}};
+  const InputMap warped{
+      {0, 1, 2}, Vector::Zero(3), Vector::Ones(3), column({0.5, 2, 0.5}), column({0, 3, 0})};
+  InputMap sheared = warped;
+  sheared.shear = Matrix{{0, 0, 0}, {0.3, 0, 0}, {0, -0.4, 0}};
+  const Term effect{
+      Kernel::gaussian, {{2}, column({0}), column({1}), column({3}), column({0})}, 0.4};
+  const PolynomialTail linear{1, {0, 1, 2}, Vector::Zero(3), Vector::Ones(3)};
   for (const Kernel kernel : {Kernel::gaussian, Kernel::exponential, Kernel::matern52}) {
-    const Hyperparameters at{
-        kernel,
-        {{0, 1, 2}, Vector::Zero(3), Vector::Ones(3), column({0.5, 2, 0.5}), column({0, 3, 0})},
-        0.2};
-    Vector expected(4);
-    for (Index i = 0; i < 4; ++i) {
-      const auto moved = [&](double step) {
-        return Likelihood(data, free.write(free.read(at) + step * Vector::Unit(4, i), at)).value();
-      };
-      expected(i) = (moved(1e-5) - moved(-1e-5)) / 2e-5;
+    for (const auto& [at, free] : std::vector<std::pair<Recipe, FreeParameters>>{
+             {{.terms = {{kernel, warped}}, .tail = {0}, .lambda = 0.2}, {{{0, 2}, {1}}, {1}}},
+             {{.terms = {{kernel, sheared}, effect}, .tail = linear, .lambda = 0.2},
+              {{{0}, {1}, {2}}, {}, {{1, 0}, {2, 1}}, 1}}}) {
+      const Vector expected =
+          central_differences(free.read(at).transpose(), [&](const Matrix& values) {
+            return column({Likelihood(data, free.write(values.transpose(), at)).value()});
+          }).transpose();
+      BOOST_TEST(near(Likelihood(data, at).derivatives(free).gradient, expected, 1e-7));
     }
-    BOOST_TEST(near(Likelihood(data, at).derivatives(free).gradient, expected, 1e-7));
   }
 }
 
@@ -83,7 +86,7 @@ BOOST_AUTO_TEST_CASE(copies_of_the_rows_do_not_pass_for_accuracy) {
   BOOST_TEST(near(thrice.model.deviation(x), once.model.deviation(x), 1e-6));
 }
 
-BOOST_AUTO_TEST_CASE(a_skewed_input_is_bent) {
+BOOST_AUTO_TEST_CASE(a_skewed_input_is_warped) {
   const Matrix logs = 1.5 * random_matrix(300, 2, 1);
   const Matrix x = logs.array().exp();
   const auto [model, summary] = fit(x, noisy_target(logs, 2));

@@ -1,6 +1,9 @@
 #include "rbfn/models/fit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
@@ -21,12 +24,15 @@ FitResult fit_rows(const RowSource& rows, const FitOptions& options) {
   if (request.perceptron) {
     return fit_perceptron(rows, request);
   }
-  std::vector<Plan> plans = select(rows, request);
+  const Survey survey = survey_rows(rows, request);
+  std::vector<Plan> plans = select(survey, request);
   std::vector<Solved> solved;
+  std::vector<ExpectedError> expected;
   for (Plan& plan : plans) {
     solved.push_back(solve(plan, request));
+    expected.push_back(expected_error(survey, request, plan, solved.back()));
   }
-  return {assemble(plans, solved), describe(request, plans, solved)};
+  return {assemble(plans, solved), describe(survey, request, plans, solved, expected)};
 }
 
 }  // namespace
@@ -79,15 +85,24 @@ std::vector<std::optional<Model>> fit_each_lambda(const RowSource& rows,
   const Request request = resolve(options);
   const ThreadLimit limit(options.threads);
   const ProgressScope progress(options.progress);
-  Plan plan = select_shape(rows, request);
+  const Survey survey = survey_rows(rows, request);
+  Plan plan = std::move(select_shapes(survey, request).front());
   for (const std::optional<Solved>& solved : solve_each_lambda(plan, request)) {
     models.push_back(solved ? std::optional(assemble({&plan, 1}, {&*solved, 1})) : std::nullopt);
   }
   return models;
 }
 
-Vector input_importance(const Model& model, const MatrixView& x) {
+Vector input_importance(const Model& model, const MatrixView& x, std::vector<Index> widths) {
   constexpr Index kMostRows = 512;
+  if (widths.empty()) {
+    widths.assign(x.cols(), 1);
+  }
+  if (std::accumulate(widths.begin(), widths.end(), Index{0}) != x.cols() ||
+      std::ranges::any_of(widths, [](Index width) { return width < 1; })) {
+    throw DataError(
+        fmt::format("the widths must be positive, and add up to the {} columns of x", x.cols()));
+  }
   RandomStream random(1);
   const Index count = std::min(x.rows(), kMostRows);
   Matrix rows = x(random.sample(x.rows(), count), Eigen::indexing::all);
@@ -96,13 +111,14 @@ Vector input_importance(const Model& model, const MatrixView& x) {
   const RowVector spreads =
       (scores.rowwise() - scores.colwise().mean().eval()).colwise().squaredNorm();
   const RowVector units = (spreads.array() > 0).select(spreads.cwiseInverse(), 0);
-  Vector changes = Vector::Zero(x.cols());
-  for (Index k = 0; count > 1 && k < x.cols(); ++k) {
-    // The rows are in random order, so a rotation shuffles them and leaves none in place.
-    const Vector kept = rows.col(k);
-    std::rotate_copy(kept.begin(), kept.begin() + 1, kept.end(), rows.col(k).begin());
+  Vector changes = Vector::Zero(std::ssize(widths));
+  for (Index k = 0, first = 0; count > 1 && k < changes.size(); first += widths[k++]) {
+    // The rows are in random order, so a rotation shuffles them and leaves none where it was.
+    auto columns = rows.middleCols(first, widths[k]);
+    const Matrix kept = columns;
+    columns << kept.bottomRows(count - 1), kept.topRows(1);
     changes(k) = (model.scores(rows) - scores).colwise().squaredNorm().dot(units);
-    rows.col(k) = kept;
+    columns = kept;
   }
   return changes.sum() > 0 ? Vector(changes / changes.sum()) : changes;
 }

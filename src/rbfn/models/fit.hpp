@@ -43,7 +43,10 @@ struct FitResult {
                                                                 FitOptions options = {});
 
 /// For each input, its share of the change in the model's scores when that input alone is shuffled
-/// among the given rows. The shares add up to 1, or are all 0 for a constant model.
-[[nodiscard]] Vector input_importance(const Model& model, const MatrixView& x);
+/// among the given rows. The shares add up to 1, or are all 0 for a constant model. An input is one
+/// column, unless `widths` gives the number of columns of each, as for the 0/1 columns of a
+/// category.
+[[nodiscard]] Vector input_importance(const Model& model, const MatrixView& x,
+                                      std::vector<Index> widths = {});
 
 }  // namespace rbfn

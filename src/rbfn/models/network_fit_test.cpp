@@ -194,7 +194,7 @@ BOOST_AUTO_TEST_CASE(a_path_equals_a_fit_for_each_lambda) {
     on_grid.lambda.reset();
     on_grid.lambda_grid = lambdas;
     const FitSummary chosen = fit(x, y, on_grid).summary;
-    BOOST_TEST(chosen.loo_mse.value() == chosen.path.loo_mse.minCoeff());
+    BOOST_TEST(near(chosen.loo_mse.value(), chosen.path.loo_mse.minCoeff(), 1e-14));
     for (Index i = 0; i < 5; ++i) {
       options.lambda = lambdas[i];
       const auto [model, summary] = fit(x, y, options);

@@ -101,7 +101,8 @@ struct FitOptions {
   /// Fill FitSummary::path even where the choice of lambda does not need it, or a perceptron's
   /// mse_by_epoch.
   bool path = false;
-  /// With fewer centres than rows, keep the centres x centres factor that deviations need.
+  /// With fewer centres than rows: keep deviations though `loo` is false. With a given width and
+  /// lambda they are then the linear model's, from a centres x centres factor.
   bool keep_deviation = false;
 
   /// A weight of 2 counts a row twice, and 0 drops it. Empty means all 1. A RowSource brings its
@@ -112,6 +113,12 @@ struct FitOptions {
   /// 0 means every core. The result does not depend on it.
   int threads = 0;
   Progress progress{};
+
+  Transform transform = Transform::automatic;
+  std::vector<Periodic> periodic{};
+  /// Where the fit chooses the scaling, it puts columns that are named and ranged as longitude and
+  /// latitude on the sphere. False leaves them flat.
+  bool globe = true;
 };
 
 /// Throws OptionError for a setting, or a pair of them, that is wrong whatever the data.

@@ -89,6 +89,7 @@ PerceptronTraining::PerceptronTraining(const RowSource& rows, const Request& req
   labels_ = set.labels();
   weights_ = all.weights;
   summary_.model = ModelKind::mlp;
+  summary_.errors.baseline = set.output_variance();
   summary_.mlp = with_defaults(given, set.rows(), set.features());
   summary_.scale = request.scale.value_or(Scale::standard);
   schedule_ = {.epochs = summary_.mlp.epochs.value_or(0),
@@ -208,8 +209,8 @@ FitResult PerceptronTraining::result() const {
   }
   std::optional<Classes> classes = trained.classes();
   if (classes) {
-    classes->sharpness = calibrate_inverse_temperature(
-        {.outputs = unscaled(outputs), .targets = unscaled(targets), .weights = weights});
+    classes->sharpness =
+        calibrate({unscaled(outputs), unscaled(targets), weights}, false).inverse_temperature;
   }
   return {Model(trained.function(), std::move(classes)), std::move(summary)};
 }

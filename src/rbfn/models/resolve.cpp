@@ -126,7 +126,9 @@ void check_model(const FitOptions& options) {
         {"lambda", options.lambda || !options.lambda_grid.empty()},
         {"penalty", options.penalty.has_value()},
         {"degree", options.degree.has_value()},
-        {"keep_deviation", options.keep_deviation}}) {
+        {"keep_deviation", options.keep_deviation},
+        {"transform", options.transform == Transform::log},
+        {"periodic", !options.periodic.empty()}}) {
     if (given && options.model == ModelKind::mlp) {
       throw OptionError(OptionName{name}, " is a setting of the RBF network, not of model = mlp");
     }
@@ -166,7 +168,16 @@ Request internal::resolve(const FitOptions& options) {
       .loo = options.loo,
       .path = options.path,
       .keep_deviation = options.keep_deviation,
-      .seed = options.seed};
+      .seed = options.seed,
+      .transform = options.transform,
+      .periodic = options.periodic,
+      .globe = options.globe};
+  for (const Periodic& periodic : options.periodic) {
+    require_positive("periodic", periodic.period);
+  }
+  if (options.transform == Transform::log && options.task == Task::classification) {
+    throw OptionError(OptionName{"transform"}, " = log needs regression; labels have no logarithm");
+  }
   check_model(options);
   resolve_width(options, request);
   check_centers(options);

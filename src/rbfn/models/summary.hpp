@@ -12,14 +12,36 @@
 
 namespace rbfn {
 
-/// Mean squared errors, one for each output, weighted as the rows are. A classifier's outputs are
-/// its 0/1 class indicators.
+/// Mean squared errors in the targets' units, one for each, weighted as the rows are. A
+/// classifier's outputs are its 0/1 class indicators.
 struct OutputErrors {
   Vector training{};
   /// Empty if it was not computed, or if some row cannot be left out.
   Vector loo{};
   /// Of predicting the mean.
   Vector baseline{};
+  /// On a new row: `loo`, unless that flatters the fit. See FitSummary::expected_by.
+  Vector expected{};
+};
+
+/// How the error on a new row was estimated.
+enum class ErrorEstimate {
+  leave_one_out,
+  /// The rows come in clumps or along lines, so whole neighbourhoods were left out.
+  neighborhoods,
+  /// The table is small, so the widths were tuned anew without each fold.
+  nested,
+};
+constexpr auto names_of(ErrorEstimate /*tag*/) {
+  return std::to_array<std::string_view>({"leave_one_out", "neighborhoods", "nested"});
+}
+
+/// What a fit predicts for rows when each is left out: for all rows, or a sample of very many.
+struct LeftOutPredictions {
+  /// Counted from 0.
+  std::vector<Index> rows{};
+  /// As Model::predict gives them. NaN where one target has no prediction for the row.
+  Matrix predicted{};
 };
 
 /// What a fit chose, and how far it can be trusted.
@@ -40,6 +62,7 @@ struct FitSummary {
   PerceptronOptions mlp{};
   Vector mse_by_epoch{};
 
+  /// Of targets that share no kernel, the fields down to `gcv` describe the first.
   Kernel kernel = Kernel::gaussian;
   Index centers = 0;
   /// Unset when the centres are all rows or the caller's.
@@ -73,6 +96,16 @@ struct FitSummary {
   bool centers_given = false;
   /// Each automatic choice, with its reason.
   std::vector<Decision> decisions{};
+  /// In the order of the rows. They count in `rows`, and in no error.
+  std::vector<BadRow> bad_rows{};
+  ErrorEstimate expected_by = ErrorEstimate::leave_one_out;
+  LeftOutPredictions left_out{};
+  /// For a classifier: its accuracy on a new row; and of the left-out rows, the log loss, the area
+  /// under the ROC curve and each class's recall.
+  std::optional<double> expected_accuracy{};
+  std::optional<double> log_loss{};
+  std::optional<double> auc{};
+  Vector recall{};
 
   /// One line for a person to read.
   [[nodiscard]] std::string brief_report() const;

@@ -11,13 +11,19 @@ using Kind = ColumnEncoding::Kind;
 
 constexpr double kDegree = std::numbers::pi / 180;
 
-Eigen::ArrayXd radians_of(const ColumnEncoding& angle, const MatrixView& x) {
-  return x.col(angle.column).array() * (2 * std::numbers::pi / angle.period);
+/// Values a whole period apart give the same bits, so that their rows count as repeats.
+Eigen::ArrayXd radians_of(const VectorView& values, double period) {
+  return values.unaryExpr([&](double value) {
+    return 2 * std::numbers::pi * (value - period * std::floor(value / period + 0.5)) / period;
+  });
 }
 
-Matrix unit_vectors(const Eigen::ArrayXd& longitude, const Eigen::ArrayXd& latitude) {
+Matrix unit_vectors(const VectorView& longitude, const VectorView& latitude) {
+  const Eigen::ArrayXd east = radians_of(longitude, 360);
+  const Eigen::ArrayXd from_axis =
+      (latitude.array().abs() == 90).select(0, (kDegree * latitude.array()).cos());
   Matrix vectors(longitude.size(), 3);
-  vectors << latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin();
+  vectors << from_axis * east.cos(), from_axis * east.sin(), (kDegree * latitude.array()).sin();
   return vectors;
 }
 
@@ -60,12 +66,12 @@ Matrix Encoding::apply(const MatrixView& x) const {
         multiply_into(part, 0, 1, x.middleCols(one.column, one.table.rows()), one.table);
         break;
       case Kind::angle:
-        part << radians_of(one, x).cos(), radians_of(one, x).sin();
+        part << radians_of(x.col(one.column), one.period).cos(),
+            radians_of(x.col(one.column), one.period).sin();
         part *= one.period / (2 * std::numbers::pi);
         break;
       case Kind::globe:
-        part = unit_vectors(kDegree * x.col(one.column), kDegree * x.col(one.latitude))
-                   .lazyProduct(one.table);
+        part = unit_vectors(x.col(one.column), x.col(one.latitude)).lazyProduct(one.table);
         break;
     }
   }
@@ -88,20 +94,22 @@ Matrix Encoding::gradient(const MatrixView& x, const MatrixView& d_u) const {
         multiply_into(d_x.middleCols(one.column, one.table.rows()), 1, 1, part,
                       transposed(one.table));
         break;
-      case Kind::angle:
-        d_x.col(one.column).array() += part.col(1).array() * radians_of(one, x).cos() -
-                                       part.col(0).array() * radians_of(one, x).sin();
+      case Kind::angle: {
+        const Eigen::ArrayXd angle = radians_of(x.col(one.column), one.period);
+        d_x.col(one.column).array() +=
+            part.col(1).array() * angle.cos() - part.col(0).array() * angle.sin();
         break;
+      }
       case Kind::globe: {
         // A quarter turn of either angle gives the direction in which it moves the point.
-        const Eigen::ArrayXd longitude = kDegree * x.col(one.column);
-        const Eigen::ArrayXd latitude = kDegree * x.col(one.latitude);
+        const Eigen::ArrayXd longitude = x.col(one.column);
+        const Eigen::ArrayXd latitude = x.col(one.latitude);
         const Matrix d_vector = kDegree * part.lazyProduct(one.table.transpose());
-        const Matrix east = latitude.cos().matrix().asDiagonal() *
-                            unit_vectors(longitude + 90 * kDegree, 0 * latitude);
+        const Matrix east = (kDegree * latitude).cos().matrix().asDiagonal() *
+                            unit_vectors(longitude + 90, 0 * latitude);
         d_x.col(one.column) += d_vector.cwiseProduct(east).rowwise().sum();
         d_x.col(one.latitude) +=
-            d_vector.cwiseProduct(unit_vectors(longitude, latitude + 90 * kDegree)).rowwise().sum();
+            d_vector.cwiseProduct(unit_vectors(longitude, latitude + 90)).rowwise().sum();
         break;
       }
     }

@@ -47,9 +47,14 @@ Matrix Link::derivatives(const MatrixView& f) const {
   return d_f;
 }
 
-Vector Link::difference(const VectorView& a, const VectorView& b) const {
-  return (a - b).unaryExpr(
-      [&](double gap) { return kind == Kind::angle ? std::remainder(gap, period) : gap; });
+Matrix differences(std::span<const Link> links, const MatrixView& a, const MatrixView& b) {
+  Matrix gaps = a - b;
+  for (Index target = 0; const Link& link : links) {
+    if (auto own = gaps.col(target++); link.kind == Link::Kind::angle) {
+      own = own.unaryExpr([&](double gap) { return std::remainder(gap, link.period); });
+    }
+  }
+  return gaps;
 }
 
 Index output_count(std::span<const Link> links) {

@@ -33,8 +33,6 @@ struct Link {
   [[nodiscard]] Vector apply(const MatrixView& f) const;
   /// d target / d f, without regard to the floor and the ceiling.
   [[nodiscard]] Matrix derivatives(const MatrixView& f) const;
-  /// a - b; for an angle, the short way round.
-  [[nodiscard]] Vector difference(const VectorView& a, const VectorView& b) const;
 };
 
 constexpr auto names_of(Link::Kind /*tag*/) {
@@ -45,5 +43,9 @@ constexpr auto names_of(Link::Kind /*tag*/) {
 [[nodiscard]] Matrix outputs_for(std::span<const Link> links, const MatrixView& targets);
 [[nodiscard]] Matrix apply_links(std::span<const Link> links, const MatrixView& f);
 [[nodiscard]] Index output_count(std::span<const Link> links);
+
+/// a - b for targets side by side; for an angle, the short way round.
+[[nodiscard]] Matrix differences(std::span<const Link> links, const MatrixView& a,
+                                 const MatrixView& b);
 
 }  // namespace rbfn

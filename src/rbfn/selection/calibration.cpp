@@ -1,13 +1,120 @@
 #include "rbfn/selection/calibration.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "rbfn/core/parallel.hpp"
+#include "rbfn/linalg/cholesky.hpp"
+#include "rbfn/linalg/products.hpp"
+#include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
+namespace {
 
-ClassSample class_sample(const Rows& rows, const RowVector& offset, const LeftOut& left_out) {
-  const Matrix targets = rows.y.rowwise() + offset;
-  return {targets - left_out.residuals, targets, rows.each_weight()};
+/// The loss as a function of [inverse temperature; bias]. It is convex. Beside a bias the outputs
+/// are centred, or its prior would hold back the temperature that a rare class needs.
+class CalibrationLoss {
+ public:
+  CalibrationLoss(const ClassSample& sample, bool with_bias) {
+    const auto chosen = Eigen::seq(0, Eigen::indexing::last,
+                                   block_count(sample.outputs.size(), kCalibrationValues));
+    const Eigen::ArrayXXd outputs = sample.outputs(chosen, Eigen::indexing::all);
+    const auto rows = static_cast<double>(outputs.rows());
+    outputs_ = outputs.isFinite().select(outputs, 0);
+    if (with_bias) {
+      center_ = outputs_.colwise().mean();
+      outputs_.rowwise() -= center_.array().transpose();
+    }
+    targets_ = (rows * sample.targets(chosen, Eigen::indexing::all).array() +
+                1 / static_cast<double>(outputs.cols())) /
+               (rows + 1);
+    weights_ = sample.weights(chosen) / sample.weights(chosen).mean();
+  }
+
+  [[nodiscard]] const Vector& center() const { return center_; }
+
+  [[nodiscard]] Eigen::ArrayXXd chances(const Vector& at) const {
+    Matrix logits = at(0) * outputs_;
+    if (at.size() > 1) {
+      logits.rowwise() += at.tail(at.size() - 1).transpose();
+    }
+    return softmax(logits);
+  }
+
+  [[nodiscard]] double value(const Vector& at) const {
+    return 0.5 * kBiasPrecision * at.tail(at.size() - 1).squaredNorm() -
+           (weights_ * (targets_ * chances(at).max(1e-300).log()).rowwise().sum()).sum();
+  }
+
+  [[nodiscard]] Vector newton_step(const Vector& at) const {
+    const Index biases = at.size() - 1;
+    const Eigen::ArrayXXd p = chances(at);
+    const Eigen::ArrayXXd deviations = outputs_.colwise() - (p * outputs_).rowwise().sum().eval();
+    const Eigen::ArrayXXd weighted = p.colwise() * weights_;
+    const Eigen::ArrayXXd misses = (p - targets_).colwise() * weights_;
+    Vector step(at.size());
+    Matrix hessian(at.size(), at.size());
+    step(0) = -(misses * outputs_).sum();
+    hessian(0, 0) = (weighted * deviations.square()).sum() + 1e-12;
+    if (biases > 0) {
+      step.tail(biases) =
+          -misses.colwise().sum().matrix().transpose() - kBiasPrecision * at.tail(biases);
+      hessian.col(0).tail(biases) = (weighted * deviations).colwise().sum();
+      hessian.bottomRightCorner(biases, biases) =
+          -product(transposed(weighted.matrix()), p.matrix());
+      hessian.diagonal().tail(biases).array() +=
+          weighted.colwise().sum().transpose() + kBiasPrecision;
+    }
+    cholesky(hessian) ? cholesky_solve(hessian, step) : static_cast<void>(step.setZero());
+    return step;
+  }
+
+ private:
+  /// A common shift of the biases changes nothing, so they need a prior.
+  static constexpr double kBiasPrecision = 0.2;
+
+  Vector center_;
+  Eigen::ArrayXXd outputs_;
+  Eigen::ArrayXXd targets_;
+  Eigen::ArrayXd weights_;
+};
+
+Vector minimize(const CalibrationLoss& loss) {
+  constexpr double kLeast = 1e-2;
+  constexpr double kMost = 1e3;
+  Vector at = 4 * Vector::Unit(1 + loss.center().size(), 0);
+  double least = loss.value(at);
+  for (int steps = 0; steps < 50; ++steps) {
+    const double before = least;
+    for (Vector step = loss.newton_step(at); least == before && step.norm() > 1e-7 * at.norm();
+         step /= 4) {
+      Vector tried = at + step;
+      tried(0) = std::clamp(tried(0), kLeast, kMost);
+      if (const double value = loss.value(tried); value < least) {
+        least = value;
+        at = tried;
+      }
+    }
+    if (before - least < 1e-9 * least) {
+      break;
+    }
+  }
+  return at;
+}
+
+}  // namespace
+
+ClassSample class_sample(const TrainingSet& set, const Rows& rows, const LeftOut& left_out) {
+  ClassSample sample{{}, rows.y.rowwise() + set.offset(), rows.each_weight()};
+  sample.outputs = sample.targets - left_out.residuals;
+  if (!set.preparation().class_factors.empty()) {
+    for (Index k = 0; const auto& [label, factor] : set.preparation().class_factors) {
+      sample.targets.col(k++) /= factor;
+    }
+    const Eigen::ArrayXd totals = sample.targets.rowwise().sum();
+    sample.targets.array().colwise() /= totals;
+    sample.weights.array() *= totals;
+  }
+  return sample;
 }
 
 Matrix softmax(const MatrixView& logits) {
@@ -16,50 +123,15 @@ Matrix softmax(const MatrixView& logits) {
   return odds.colwise() / odds.rowwise().sum().eval();
 }
 
-double calibrate_inverse_temperature(const ClassSample& sample) {
-  constexpr double kLeast = 1e-2;
-  constexpr double kMost = 1e3;
-  const auto rows = static_cast<double>(sample.outputs.rows());
-  const auto classes = static_cast<double>(sample.outputs.cols());
-  const Eigen::ArrayXXd outputs = sample.outputs.array().isFinite().select(sample.outputs, 0);
-  const Eigen::ArrayXXd targets = (rows * sample.targets.array() + 1 / classes) / (rows + 1);
-  const Eigen::ArrayXd observed = (targets * outputs).rowwise().sum();
-  // The loss is convex, so Newton's method is kept within a shrinking bracket.
-  double low = kLeast;
-  double high = kMost;
-  double inverse_temperature = 4;
-  for (int step = 0; step < 50; ++step) {
-    const Eigen::ArrayXXd weighted =
-        softmax(inverse_temperature * outputs.matrix()).array() * outputs;
-    const Eigen::ArrayXd expected = weighted.rowwise().sum();
-    const double slope = sample.weights.dot((expected - observed).matrix());
-    const double curvature =
-        sample.weights.dot(((weighted * outputs).rowwise().sum() - expected.square()).matrix());
-    (slope > 0 ? high : low) = inverse_temperature;
-    const double newton = inverse_temperature - slope / curvature;
-    if (std::abs(newton - inverse_temperature) < 1e-9 * inverse_temperature ||
-        high < 1.000001 * low) {
-      break;
-    }
-    inverse_temperature = newton > low && newton < high ? newton : std::sqrt(low * high);
-  }
-  return inverse_temperature;
+Calibration calibrate(const ClassSample& sample, bool with_bias) {
+  const CalibrationLoss loss(sample, with_bias);
+  const Vector at = minimize(loss);
+  return {at(0), at.tail(at.size() - 1) - at(0) * loss.center()};
 }
 
 double calibrated_loss(const ClassSample& sample) {
-  const Eigen::ArrayXXd chances = softmax(calibrate_inverse_temperature(sample) * sample.outputs);
-  const Vector losses = -(sample.targets.array() * chances.max(1e-300).log()).rowwise().sum();
-  return sample.weights.dot(losses) / sample.weights.mean();
-}
-
-double sample_accuracy(const ClassSample& sample) {
-  double right = 0;
-  for (Index i = 0; i < sample.outputs.rows(); ++i) {
-    Index chosen = 0;
-    sample.outputs.row(i).maxCoeff(&chosen);
-    right += sample.weights(i) * sample.targets(i, chosen);
-  }
-  return std::clamp(right / sample.weights.sum(), 0.0, 1.0);
+  const CalibrationLoss loss(sample, true);
+  return loss.value(minimize(loss));
 }
 
 }  // namespace rbfn::internal

@@ -1,36 +1,37 @@
 #pragma once
 
-#include "rbfn/core/matrix.hpp"
-#include "rbfn/data/rows.hpp"
-#include "rbfn/solvers/error_sums.hpp"
+#include "rbfn/selection/training_set.hpp"
 
 namespace rbfn::internal {
 
-/// A classifier's outputs for rows that it has not seen, beside their 0/1 targets and weights.
+/// A classifier's outputs for rows that it has not seen, beside the share of each class in those
+/// rows and their weights.
 struct ClassSample {
   Matrix outputs{};
   Matrix targets{};
   Vector weights{};
 };
 
-/// From rows whose outputs have had `offset` taken off.
-[[nodiscard]] ClassSample class_sample(const Rows& rows, const RowVector& offset,
+/// For some of a set's rows, with the weights that the source gave them.
+[[nodiscard]] ClassSample class_sample(const TrainingSet& set, const Rows& rows,
                                        const LeftOut& left_out);
 
 /// Row by row.
 [[nodiscard]] Matrix softmax(const MatrixView& logits);
 
-/// The inverse temperature at which the softmax of outputs that have not seen their own rows gives
-/// those rows' classes the greatest likelihood. The targets are the classes' shares in each row.
-/// They are softened by one row in all, so that classes with no error between them get a finite
-/// answer.
-[[nodiscard]] double calibrate_inverse_temperature(const ClassSample& sample);
+/// probabilities = softmax(inverse_temperature * outputs + bias).
+struct Calibration {
+  double inverse_temperature = 1;
+  /// Empty for 0.
+  Vector bias{};
+};
 
-/// Minus the log likelihood of the classes at that inverse temperature, with weights that
-/// average 1.
+/// The calibration that gives the sample's classes the greatest likelihood (Platt 1999; Guo et al.
+/// 2017), by Newton's method. The targets are softened by one row in all, so that classes with no
+/// error between them get a finite answer.
+[[nodiscard]] Calibration calibrate(const ClassSample& sample, bool with_bias);
+
+/// Minus the log likelihood of the classes so calibrated, with weights that average 1.
 [[nodiscard]] double calibrated_loss(const ClassSample& sample);
-
-/// The weighted share of rows whose largest output is their class.
-[[nodiscard]] double sample_accuracy(const ClassSample& sample);
 
 }  // namespace rbfn::internal

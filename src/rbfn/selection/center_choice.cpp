@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "rbfn/centers/forward_selection.hpp"
 #include "rbfn/centers/kmeans.hpp"
@@ -28,6 +29,21 @@ Matrix place_by_kmeans(const Rows& rows, const InputMap& map, KMeansOptions sett
 
 Matrix place_at_random(const TrainingSet& set, Index count, std::uint32_t seed) {
   return set.draw(count, derive_seed(seed, {1})).x;
+}
+
+/// The effect of a category has a centre for each of its commonest levels.
+void place_on_levels(const TrainingSet& set, Term& effect) {
+  const Index feature = effect.map.features.front();
+  std::map<double, Index> counts;
+  for (const double level : set.distinct().rows.x.col(feature)) {
+    ++counts[level];
+  }
+  std::vector<std::pair<double, Index>> levels(counts.begin(), counts.end());
+  std::ranges::stable_sort(levels, std::greater(), &std::pair<double, Index>::second);
+  effect.centers.setZero(std::min(std::ssize(levels), kMostEffectCenters), set.features());
+  for (Index k = 0; k < effect.centers.rows(); ++k) {
+    effect.centers(k, feature) = levels[k].first;
+  }
 }
 
 void select_forward(Plan& plan, const Request& request) {
@@ -111,7 +127,8 @@ void search_center_count(Plan& plan, const Request& request) {
       return;
     }
     tried.main().centers = place(count);
-    const LooTrial trial = try_recipe(tried, rows, request.lambda);
+    const LooTrial trial =
+        try_recipe(tried, rows, plan.has_lambda ? recipe.lambda : request.lambda);
     gain = best.error - trial.error;
     if (recipe.main().centers.size() == 0 || gain > 0) {
       recipe.main().centers = tried.main().centers;
@@ -143,7 +160,13 @@ void choose_centers(Plan& plan, const Request& request) {
   }
   recipe.solver = SolverKind::reduced;
   recipe.penalty = is_positive_definite(recipe.main().kernel) ? request.penalty : Penalty::weights;
-  plan.has_lambda = false;
+  // The likeliest lambda is that of all rows as centres. But a path's leave-one-out error cannot
+  // improve on one that was chosen across gaps.
+  const bool had_lambda = plan.has_lambda;
+  plan.has_lambda = had_lambda && !plan.neighborhoods.empty() && recipe.penalty == Penalty::kernel;
+  for (Term& effect : std::span(recipe.terms).subspan(1)) {
+    place_on_levels(set, effect);
+  }
   Matrix& centers = recipe.main().centers;
   if (request.centers == Request::Centers::given || request.centers == Request::Centers::all_rows) {
     centers = request.centers == Request::Centers::given
@@ -165,6 +188,7 @@ void choose_centers(Plan& plan, const Request& request) {
   }
   if (recipe.solver == SolverKind::dense) {
     recipe.penalty = Penalty::kernel;
+    plan.has_lambda = had_lambda;
   } else {
     plan.center_method = request.center_method;
   }

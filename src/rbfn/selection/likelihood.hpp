@@ -1,33 +1,38 @@
 #pragma once
 
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "rbfn/data/rows.hpp"
-#include "rbfn/kernels/input_map.hpp"
-#include "rbfn/kernels/kernel.hpp"
+#include "rbfn/kernels/kernel_matrix.hpp"
+#include "rbfn/selection/recipe.hpp"
 
 namespace rbfn::internal {
 
-/// Read as a Gaussian process, the targets have the covariance
-/// variance * (K + lambda / weights), with a variance for each output.
-struct Hyperparameters {
-  Kernel kernel = Kernel::gaussian;
-  InputMap map{};
-  double lambda = 0;
-};
+// Read as a Gaussian process, a recipe gives each output the covariance
+//
+//   variance * (sum over terms of amplitude * K + lambda / weights)
+//
+// around a polynomial tail with unknown coefficients. Its likelihood is the restricted one
+// (Patterson and Thompson 1971), with each output's variance at its best value.
 
-/// The logarithms that a search varies, in this order.
+/// What a search varies, in this order. All but the shears are logarithms.
 struct FreeParameters {
-  /// Each entry scales the epsilon of some inputs together.
+  /// Each entry is the common epsilon of some coordinates of the first term's map.
   std::vector<std::vector<Index>> widths{};
   std::vector<Index> warps{};
+  /// The row and column of each. Warps are not free beside shears.
+  std::vector<std::pair<Index, Index>> shears{};
+  /// Of this many terms after the first.
+  Index amplitudes = 0;
   bool lambda = true;
 
-  [[nodiscard]] Index size() const {
-    return std::ssize(widths) + std::ssize(warps) + (lambda ? 1 : 0);
+  [[nodiscard]] Index of_map() const {
+    return std::ssize(widths) + std::ssize(warps) + std::ssize(shears);
   }
-  [[nodiscard]] Vector read(const Hyperparameters& from) const;
-  [[nodiscard]] Hyperparameters write(const Vector& logs, Hyperparameters into) const;
+  [[nodiscard]] Index size() const { return of_map() + amplitudes + (lambda ? 1 : 0); }
+  [[nodiscard]] Vector read(const Recipe& from) const;
+  [[nodiscard]] Recipe write(const Vector& values, Recipe into) const;
 };
 
 struct LikelihoodData {
@@ -36,38 +41,49 @@ struct LikelihoodData {
   /// As in MergedRows.
   Vector scatter{};
   double replicates = 0;
-  /// Whether each block has an unknown constant mean.
-  bool has_mean = true;
+  /// Of each output. It is also the prior variance of the tail's coefficients.
+  Vector variance{};
+  /// The sum of log(d target / d output), which makes the evidence of different links comparable.
+  double log_jacobian = 0;
   /// Lambda only stands in for 0, so widths that let it absorb part of the targets are ruled out.
   bool interpolates = false;
 };
 
 struct LikelihoodDerivatives {
   Vector gradient;
-  /// The average information: a positive semi-definite stand-in for the Hessian, at the cost of a
-  /// few matrix-vector products.
+  /// The average information (Gilmour, Thompson and Cullis 1995): a positive semi-definite stand-in
+  /// for the Hessian, at the cost of a few matrix-vector products.
   Matrix information;
 };
 
-/// Minus the logarithm of the restricted marginal likelihood, up to a constant, with each output's
-/// variance at its best value.
 class Likelihood {
  public:
-  /// Cost: one Cholesky factor for each block.
-  Likelihood(const LikelihoodData& data, Hyperparameters at);
+  /// The data must outlive this. Cost: one Cholesky factor for each block.
+  Likelihood(const LikelihoodData& data, Recipe at);
 
-  /// Infinite if rounding leaves a covariance indefinite.
+  /// Minus its logarithm. Infinite if rounding leaves a covariance indefinite.
   [[nodiscard]] double value() const { return value_; }
-  [[nodiscard]] const Hyperparameters& at() const { return at_; }
-  /// Cost: a little over twice that of the value.
-  [[nodiscard]] LikelihoodDerivatives derivatives(const FreeParameters& free) const;
+  [[nodiscard]] const Recipe& at() const { return at_; }
+
+  /// What a normal prior on the tail's coefficients adds to value(). With it, recipes with
+  /// different tails can be compared.
+  [[nodiscard]] double tail_cost() const;
+
+  /// Cost: a little over twice that of the value. The information of many parameters costs more.
+  [[nodiscard]] LikelihoodDerivatives derivatives(const FreeParameters& free,
+                                                  bool with_information = true) const;
+
+  /// For one block: the residuals when each row is left out, or each group if there are groups.
+  [[nodiscard]] LeftOut left_out(std::size_t block, std::span<const Index> groups = {}) const;
 
  private:
   struct Block {
-    Matrix points;
+    std::vector<KernelOnPoints> kernels;
+    /// Of the covariance A, and of H'A^-1 H for the tail's design H.
     Matrix factor;
-    /// A^-1 1 / sqrt(1'A^-1 1), or 0 without a mean. P = A^-1 - mean mean'.
-    Vector mean;
+    Matrix tail_factor;
+    /// T with P = A^-1 - T T', the precision once the tail is projected out.
+    Matrix tail_part;
     /// P y.
     Matrix alpha;
     double log_determinant = 0;
@@ -76,10 +92,11 @@ class Likelihood {
 
   [[nodiscard]] Block factor_block(const Rows& rows) const;
   [[nodiscard]] BlockDerivatives block_derivatives(const Rows& rows, const Block& block,
-                                                   const FreeParameters& free) const;
+                                                   const FreeParameters& free,
+                                                   Index informing) const;
 
   const LikelihoodData* data_;
-  Hyperparameters at_;
+  Recipe at_;
   std::vector<Block> blocks_;
   /// The degrees of freedom, and y'Py for each output.
   double count_ = 0;

@@ -10,15 +10,6 @@
 namespace rbfn::internal {
 namespace {
 
-/// Standard deviations of the logarithms. They are wide, and matter only where the data are silent.
-constexpr double kMeanWidthSpread = 3;
-constexpr double kWarpSpread = 2;
-/// A few noisy rows cannot tell noise from roughness. This prior leans towards noise, which is the
-/// smaller mistake; many rows outweigh it.
-constexpr double kLambdaSpread = 3;
-constexpr double kUsualLambda = 0.3;
-constexpr double kLongestStep = 2;
-
 /// A normal prior on the free parameters, and their bounds.
 struct Prior {
   Vector mean;
@@ -28,7 +19,7 @@ struct Prior {
   /// Minus the logarithm of its normalising constant.
   double log_volume = 0;
 
-  explicit Prior(const SearchState& state)
+  explicit Prior(const Candidate& state)
       : mean(Vector::Zero(state.free.size())), precision(Matrix::Zero(mean.size(), mean.size())) {
     const Index widths = std::ssize(state.free.widths);
     const Index warps = std::ssize(state.free.warps);
@@ -38,17 +29,25 @@ struct Prior {
     precision.topLeftCorner(widths, widths)
         .setConstant((1 / (kMeanWidthSpread * kMeanWidthSpread * count) - apart) / count);
     precision.diagonal().head(widths).array() += apart;
-    precision.diagonal().segment(widths, warps).setConstant(1 / (kWarpSpread * kWarpSpread));
-    least = mean.array() - 10;
-    most = mean.array() + 10;
+    log_volume = (count - 1) * std::log(state.width_spread);
+    Index first = widths;
+    for (const auto& [size, spread] : {std::pair{warps, kWarpSpread},
+                                       {std::ssize(state.free.shears), kShearSpread},
+                                       {state.free.amplitudes, kAmplitudeSpread}}) {
+      precision.diagonal()
+          .segment(std::exchange(first, first + size), size)
+          .setConstant(1 / (spread * spread));
+      log_volume += static_cast<double>(size) * std::log(spread);
+    }
+    mean.segment(state.free.of_map(), state.free.amplitudes).setConstant(std::log(kUsualAmplitude));
+    least = mean.array() - kParameterReach;
+    most = mean.array() + kParameterReach;
     if (const Index last = mean.size() - 1; state.free.lambda) {
       mean(last) = std::log(kUsualLambda * state.unit_lambda);
       precision(last, last) = 1 / (kLambdaSpread * kLambdaSpread);
       least(last) = std::log(kLeastLikelihoodLambda * state.unit_lambda);
       most(last) += std::log(state.unit_lambda);
     }
-    log_volume = (count - 1) * std::log(state.width_spread) +
-                 static_cast<double>(warps) * std::log(kWarpSpread);
   }
 
   [[nodiscard]] Vector gradient(const Vector& logs) const {
@@ -70,14 +69,15 @@ Matrix posterior_factor(const Matrix& information, const Prior& prior) {
 }
 
 /// MacKay's update: the squared deviations over the number of them that the data determine.
-double reestimated_spread(const SearchState& state, const Vector& logs, const Matrix& factor) {
+double reestimated_spread(const Candidate& state, const Vector& logs, const Matrix& factor) {
   const Index widths = std::ssize(state.free.widths);
   const Matrix covariance = cholesky_inverse(factor).topLeftCorner(widths, widths);
   const auto count = static_cast<double>(widths);
   const double uncertain =
       (covariance.trace() - covariance.sum() / count) / (state.width_spread * state.width_spread);
   const double squares = (logs.head(widths).array() - logs.head(widths).mean()).square().sum();
-  return std::clamp(std::sqrt(squares / std::max(count - 1 - uncertain, 1e-3)), 0.1, 3.0);
+  return std::clamp(std::sqrt(squares / std::max(count - 1 - uncertain, 1e-3)), kLeastWidthSpread,
+                    kMostWidthSpread);
 }
 
 /// The Newton step, with the parameters that press against a bound held there.
@@ -103,18 +103,19 @@ Vector newton_step(const LikelihoodDerivatives& derivatives, const Prior& prior,
 
 }  // namespace
 
-SearchState search_likelihood(const LikelihoodData& data, SearchState start, int most_steps,
-                              double tolerance) {
-  SearchState state = std::move(start);
-  Likelihood current(data, state.at);
+Candidate search_likelihood(const LikelihoodData& data, Candidate start,
+                              const SearchLimits& limits) {
+  const double tolerance = limits.tolerance;
+  Candidate state = std::move(start);
+  Likelihood current(data, state.recipe);
   for (int narrowings = 0; narrowings < 12 && !std::isfinite(current.value()); ++narrowings) {
-    state.at.map.epsilon *= 2;
-    current = Likelihood(data, state.at);
+    state.recipe.main().map.epsilon *= 2;
+    current = Likelihood(data, state.recipe);
   }
-  Vector logs = state.free.read(state.at);
+  Vector logs = state.free.read(state.recipe);
   state.converged = !std::isfinite(current.value());
   Matrix information = Matrix::Zero(logs.size(), logs.size());
-  for (int steps = 0; !state.converged && steps < most_steps; ++steps) {
+  for (int steps = 0; !state.converged && steps < limits.most_steps; ++steps) {
     const LikelihoodDerivatives derivatives = current.derivatives(state.free);
     information = derivatives.information;
     if (state.free.widths.size() > 1 && steps > 0) {
@@ -127,9 +128,13 @@ SearchState search_likelihood(const LikelihoodData& data, SearchState start, int
     const double promise = -0.5 * step.dot(derivatives.gradient + prior.gradient(logs));
     const double before = current.value() + prior.value(logs);
     state.converged = true;
+    if (steps > 1 &&
+        before - kHopefulSteps * promise + current.tail_cost() > limits.to_beat + kHopefulGap) {
+      break;
+    }
     for (double length = 1; length > 0.02 && promise * length > tolerance / 4; length /= 3) {
       const Vector tried = (logs + length * step).cwiseMax(prior.least).cwiseMin(prior.most);
-      Likelihood next(data, state.free.write(tried, state.at));
+      Likelihood next(data, state.free.write(tried, state.recipe));
       if (const double gain = before - next.value() - prior.value(tried); gain > 0) {
         state.converged = gain < tolerance && length * promise < 2 * tolerance;
         current = std::move(next);
@@ -139,10 +144,10 @@ SearchState search_likelihood(const LikelihoodData& data, SearchState start, int
     }
   }
   const Prior prior(state);
-  state.at = current.at();
+  state.recipe = current.at();
   state.complexity = prior.value(logs) + prior.log_volume +
                      posterior_factor(information, prior).diagonal().array().log().sum();
-  state.score = current.value() + state.complexity;
+  state.score = current.value() + current.tail_cost() + state.complexity;
   return state;
 }
 

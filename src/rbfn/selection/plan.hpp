@@ -11,8 +11,14 @@ namespace rbfn::internal {
 
 /// A recipe for some of the targets, and how it was arrived at.
 struct Plan {
-  std::unique_ptr<const TrainingSet> set{};
+  std::shared_ptr<const TrainingSet> set{};
   Recipe recipe{};
+
+  std::vector<BadRow> bad_rows{};
+  /// For each distinct row its neighbourhood, or empty if rows can be left out alone.
+  std::vector<Index> neighborhoods{};
+  /// How many numbers a search has tuned to these rows.
+  Index tuned_parameters = 0;
 
   Scale scale = Scale::none;
   /// Unset when the centres are all rows or the caller's.

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "rbfn/core/internal.hpp"
 #include "rbfn/kernels/kernel.hpp"
@@ -53,8 +54,16 @@ struct Request {
   bool keep_deviation = false;
   std::uint32_t seed = 1;
 
+  Transform transform = Transform::automatic;
+  std::vector<Periodic> periodic{};
+  bool globe = true;
+
   /// Set for a perceptron, in place of all about kernels, centres and lambda.
   std::optional<PerceptronOptions> perceptron{};
+
+  [[nodiscard]] bool gives_lambda() const { return lambda || lambda_grid.size() > 0; }
+  /// Only then does a fit judge the rows and the targets.
+  [[nodiscard]] bool is_automatic() const { return width == Width::automatic && !gives_lambda(); }
 };
 
 }  // namespace rbfn::internal

@@ -4,76 +4,64 @@
 
 #include <algorithm>
 #include <limits>
-#include <memory>
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/selection/center_choice.hpp"
 #include "rbfn/selection/feasibility.hpp"
+#include "rbfn/selection/model_search.hpp"
+#include "rbfn/selection/neighborhoods.hpp"
+#include "rbfn/selection/search_space.hpp"
 #include "rbfn/selection/thresholds.hpp"
-#include "rbfn/selection/width_search.hpp"
 #include "rbfn/selection/width_size.hpp"
 
 namespace rbfn::internal {
 namespace {
 
-Scale choose_scale(Plan& plan, const Request& request) {
-  if (request.scale || request.width != Request::Width::none) {
-    return request.scale.value_or(Scale::standard);
-  }
-  const Eigen::ArrayXd variances = plan.set->feature_moments().variance();
-  if (!(variances > 0 && variances * kMostVarianceRatio < variances.maxCoeff()).any()) {
-    return Scale::none;
-  }
-  plan.decide("standardised inputs", "their spreads are too unlike to share a unit");
-  return Scale::standard;
-}
-
-Vector given_epsilon(const Request& request, Index inputs) {
+/// The request's width for each coordinate of the map.
+Vector given_epsilon(const Request& request, const Encoding& encoding, const InputMap& map) {
   const Index count = request.epsilon.size();
-  if (count != 1 && count != inputs) {
+  if (count != 1 && count != encoding.inputs) {
     throw DataError(OptionName{request.width_option},
                     fmt::format(" has {} values for {} inputs; give one, or one for each input",
-                                count, inputs));
+                                count, encoding.inputs));
   }
-  return request.epsilon.replicate(inputs / count, 1);
+  return Vector::NullaryExpr(map.size(), [&](Index k) {
+    return request.epsilon(count == 1 ? 0 : encoding.input_of(map.features[k]));
+  });
 }
 
-/// One term on all features, with what the request gives.
-Recipe plain_recipe(const TrainingSet& set, const Request& request, Scale scale) {
-  const Index count = set.features();
-  const Scaling scaling = set.feature_moments().scaling();
+/// One term for all the targets, with what the request gives.
+Plan plain_plan(const Survey& survey, const Request& request) {
+  const ColumnMoments& moments = survey.set->feature_moments();
+  const std::vector<InputColumn>& inputs = survey.columns.inputs;
+  Plan plan{.scale = request.scale.value_or(Scale::standard)};
+  if (!request.scale && request.width == Request::Width::none) {
+    if (could_share_unit(input_spreads(inputs, moments.variance()))) {
+      plan.scale = Scale::none;
+    } else {
+      plan.decide("standardised inputs", "their spreads are too unlike to share a unit");
+    }
+  }
   const Kernel kernel = request.kernel.value_or(Kernel::gaussian);
-  const InputMap map{
-      indices_below(count), scaling.mean,
-      scale == Scale::standard ? scaling.sd : Vector::Ones(count),
-      request.width == Request::Width::given ? given_epsilon(request, count) : Vector::Ones(count),
-      Vector::Zero(count)};
-  return {.terms = {{kernel, map}},
-          .tail = {request.degree.value_or(std::max(0, least_degree(kernel))), map.features,
-                   scaling.mean, scaling.sd}};
+  plan.recipe =
+      plain_recipe(inputs, moments, kernel,
+                   request.degree.value_or(std::max(0, least_degree(kernel))), plan.scale);
+  if (InputMap& map = plan.recipe.main().map; request.width == Request::Width::given) {
+    map.epsilon = given_epsilon(request, survey.columns.encoding, map);
+  }
+  return plan;
 }
 
-void search_widths(Plan& plan, const Request& request) {
-  std::vector kernels{Kernel::gaussian, Kernel::matern52, Kernel::matern32, Kernel::exponential};
-  if (request.kernel) {
-    kernels = {is_positive_definite(*request.kernel) ? *request.kernel : Kernel::matern32};
+/// Once the centres are placed.
+void settle_width_size(Plan& plan, const Request& request) {
+  const bool has_few_centers = request.center_count || request.centers == Request::Centers::given;
+  if (request.width == Request::Width::rule) {
+    apply_width_rule(plan, request.width_rule);
+  } else if (request.width == Request::Width::automatic &&
+             plan.center_method != CenterMethod::forward &&
+             (has_few_centers || !is_positive_definite(plan.recipe.main().kernel))) {
+    resize_widths(plan, request);
   }
-  const bool same_lambda =
-      takes_all_rows(*plan.set, request) && request.kernel != Kernel::multiquadric;
-  const WidthSearch search{.kernels = kernels,
-                           .map = plan.recipe.main().map,
-                           .lambda = same_lambda ? request.lambda : std::nullopt,
-                           .width_per_input = plan.scale == Scale::standard,
-                           .warps = !request.scale,
-                           .has_mean = plan.recipe.tail.degree >= 0,
-                           .seed = request.seed};
-  const ChosenWidths chosen =
-      (plan.set->classifies() ? choose_class_widths : choose_widths)(*plan.set, search);
-  plan.recipe.main() = {request.kernel.value_or(chosen.best.kernel), chosen.best.map};
-  plan.recipe.lambda = chosen.best.lambda;
-  plan.has_lambda = chosen.has_lambda && is_positive_definite(plan.recipe.main().kernel);
-  plan.status = chosen.converged ? Status::converged : Status::iteration_limit;
-  plan.decide("the kernel and the widths", "greatest evidence");
 }
 
 void take_best_on_path(Plan& plan) {
@@ -82,6 +70,14 @@ void take_best_on_path(Plan& plan) {
 }
 
 void choose_lambda(Plan& plan, const Request& request) {
+  if (!plan.has_lambda && request.lambda_grid.size() == 0 && plan.set->held().weights.size() > 0) {
+    if (Rows rows = plan.set->draw(kTrialRows, request.seed); cut_dominant_weights(rows)) {
+      plan.recipe.lambda = try_recipe(plan.recipe, rows, std::nullopt).lambda;
+      plan.has_lambda = true;
+      plan.decide(fmt::format("lambda {:.3g}", plan.recipe.lambda),
+                  "least leave-one-out error, with the few heaviest rows counted as others");
+    }
+  }
   if (plan.has_lambda && !request.path) {
     return;
   }
@@ -106,32 +102,29 @@ void choose_lambda(Plan& plan, const Request& request) {
 
 }  // namespace
 
-Plan select_shape(const RowSource& source, const Request& request) {
-  Plan plan{.set = std::make_unique<TrainingSet>(source, request)};
-  plan.scale = choose_scale(plan, request);
-  plan.recipe = plain_recipe(*plan.set, request, plan.scale);
-  require_feasible(*plan.set, request, plan.recipe);
-
-  const bool searches_width = request.width == Request::Width::automatic;
-  if (searches_width) {
-    search_widths(plan, request);
+std::vector<Plan> select_shapes(const Survey& survey, const Request& request) {
+  std::vector<Plan> plans;
+  require_feasible(*survey.set, request, plans.emplace_back(plain_plan(survey, request)).recipe);
+  if (request.width == Request::Width::automatic) {
+    plans = search_models(survey, request);
+  } else {
+    plans.front().set =
+        survey.prepare(request, survey.preparation(survey.set->preparation().targets, {}));
   }
-  choose_centers(plan, request);
-  const bool has_few_centers = request.center_count || request.centers == Request::Centers::given;
-  if (request.width == Request::Width::rule) {
-    apply_width_rule(plan, request.width_rule);
-  } else if (searches_width && plan.center_method != CenterMethod::forward &&
-             (has_few_centers || !is_positive_definite(plan.recipe.main().kernel))) {
-    resize_widths(plan, request);
+  for (Plan& plan : plans) {
+    choose_centers(plan, request);
+    settle_width_size(plan, request);
+    plan.has_lambda = request.lambda || (plan.has_lambda && request.lambda_grid.size() == 0);
+    plan.recipe.lambda = request.lambda.value_or(plan.recipe.lambda);
   }
-  plan.has_lambda = request.lambda || (plan.has_lambda && request.lambda_grid.size() == 0);
-  plan.recipe.lambda = request.lambda.value_or(plan.recipe.lambda);
-  return plan;
+  return plans;
 }
 
-std::vector<Plan> select(const RowSource& source, const Request& request) {
-  std::vector<Plan> plans;
-  choose_lambda(plans.emplace_back(select_shape(source, request)), request);
+std::vector<Plan> select(const Survey& survey, const Request& request) {
+  std::vector<Plan> plans = select_shapes(survey, request);
+  for (Plan& plan : plans) {
+    choose_lambda(plan, request);
+  }
   return plans;
 }
 

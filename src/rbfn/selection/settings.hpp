@@ -47,6 +47,29 @@ constexpr auto names_of(Status /*tag*/) {
   return std::to_array<std::string_view>({"converged", "iteration_limit", "goal_not_reached"});
 }
 
+/// Of the targets. `automatic` lets the logarithm compete.
+enum class Transform { automatic, none, log };
+constexpr auto names_of(Transform /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "none", "log"});
+}
+
+/// An input or a target that repeats, such as an angle. The columns of matrices are named x1, x2
+/// ... and y, or y1, y2 ...
+struct Periodic {
+  std::string column{};
+  double period = 0;
+};
+
+/// A row that a fit gave no weight.
+struct BadRow {
+  /// Counted from 0.
+  std::ptrdiff_t row = 0;
+  /// The name of the input or target whose value is wild.
+  std::string column{};
+
+  auto operator<=>(const BadRow&) const = default;
+};
+
 /// One automatic choice, in plain words.
 struct Decision {
   std::string what{};

@@ -1,22 +1,29 @@
 #include "rbfn/selection/solve.hpp"
 
+#include <algorithm>
+
 #include "rbfn/core/error.hpp"
 #include "rbfn/selection/calibration.hpp"
 #include "rbfn/selection/deviation.hpp"
+#include "rbfn/selection/link_calibration.hpp"
 #include "rbfn/selection/select.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
 namespace {
 
-Extras extras_for(const Plan& plan, const Request& request) {
-  Extras extras = plan.set->classifies() ? plan.set->keeping_held_rows()
-                                         : Extras{.training_error = true, .loo = request.loo};
-  // A path has the errors already.
-  if (plan.chosen_on_path && extras.kept_rows == 0) {
-    extras.training_error = extras.loo = false;
+Extras extras_for(const Plan& plan, const Request& request, bool has_plain_links) {
+  const bool keeps_factor = request.keep_deviation && plan.recipe.solver == SolverKind::reduced &&
+                            request.gives_lambda() && request.width != Request::Width::automatic;
+  Extras extras;
+  if (plan.set->classifies() || !has_plain_links || request.loo ||
+      (request.keep_deviation && !keeps_factor)) {
+    extras = plan.set->keeping_held_rows();
+  } else {
+    // A path has the errors already.
+    extras.training_error = !plan.chosen_on_path;
   }
-  extras.leverage_factor = request.keep_deviation && plan.recipe.solver == SolverKind::reduced;
+  extras.leverage_factor = keeps_factor;
   return extras;
 }
 
@@ -25,19 +32,27 @@ Solved solve_once(Plan& plan, const Request& request) {
   if (!plan.solver) {
     plan.solver = make_solver(plan.recipe, set, plan.recipe.lambda > 0);
   }
-  const Extras extras = extras_for(plan, request);
-  Solved solved{.solution = plan.solver->solve(plan.recipe.lambda, extras),
-                .has_loo = extras.loo || plan.chosen_on_path};
+  Solved solved{.links = request.is_automatic() && !set.classifies() ? links_with_bounds(set)
+                                                                     : set.preparation().links};
+  const bool has_plain_links = std::ranges::all_of(solved.links, &Link::is_identity);
+  const Extras extras = extras_for(plan, request, has_plain_links);
+  Solution& solution = solved.solution = plan.solver->solve(plan.recipe.lambda, extras);
+  solved.has_loo = extras.loo || plan.chosen_on_path;
   if (plan.chosen_on_path) {
-    solved.solution.errors = plan.path.errors[*plan.chosen_on_path];
+    solution.errors = plan.path.errors[*plan.chosen_on_path];
   }
-  solved.expansion = with_weights(plan.recipe, solved.solution.weights, set.held(), set.offset());
+  solved.expansion = with_weights(plan.recipe, solution.weights, set.held(), set.offset());
   if (set.classifies()) {
-    solved.inverse_temperature = calibrate_inverse_temperature(
-        class_sample(set.held(), set.offset(), solved.solution.left_out));
-  } else {
-    solved.expansion.deviation = deviation_of(plan, solved.solution, solved.has_loo);
+    solved.classes =
+        calibrate(class_sample(set, set.held(), solution.left_out), request.is_automatic());
+    return solved;
   }
+  // With a given lambda the fit may interpolate, which a factor would spoil.
+  if (!has_plain_links && !request.gives_lambda()) {
+    calibrate_links(plan, solution.left_out, solved.links);
+  }
+  solved.expansion.deviation =
+      choose_deviation(plan, request, solved.expansion, solution, solved.has_loo);
   return solved;
 }
 
@@ -81,7 +96,8 @@ std::vector<std::optional<Solved>> solve_each_lambda(Plan& plan, const Request& 
       if (!needs_weights_only) {
         each[i] = solve_once(plan, request);
       } else if (const auto& found = weights[i]) {
-        each[i] = Solved{with_weights(plan.recipe, *found, set.held(), set.offset())};
+        each[i] = Solved{with_weights(plan.recipe, *found, set.held(), set.offset()),
+                         set.preparation().links};
       }
     } catch (const NumericalError&) {
       each[i].reset();

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "rbfn/selection/calibration.hpp"
 #include "rbfn/selection/plan.hpp"
 
 namespace rbfn::internal {
@@ -10,11 +11,10 @@ namespace rbfn::internal {
 /// A plan's weights, and what the solver found beside them.
 struct Solved {
   Expansion expansion{};
+  std::vector<Link> links{};
   Solution solution{};
   bool has_loo = false;
-  /// For a classifier.
-  double inverse_temperature = 1;
-  Vector bias{};
+  Calibration classes{};
 };
 
 /// Solves the plan's recipe, and has select() revise it while rounding would ruin the answer.

@@ -78,7 +78,8 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
   read_prepared(
       [&](const RowBlock& block) {
         features_.add(block.x, block.weights);
-        classify ? count_classes(block, class_weights) : outputs.add(block.y, block.weights);
+        classify ? count_classes(block, class_weights)
+                 : outputs.add(uncentered(block.y), block.weights);
         positions_.resize(block.x.rows());
         std::iota(positions_.begin(), positions_.end(),
                   std::exchange(rows_, rows_ + block.x.rows()));
@@ -98,22 +99,25 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
   } else {
     offset_ = outputs.scaling().mean;
     output_variance_ = outputs.variance();
+    least_outputs_ = outputs.least();
   }
   if (preparation_.encoding.is_identity()) {
     preparation_.encoding.inputs = features();
   }
-  if (preparation_.links.empty()) {
+  if (preparation_.links.empty() || classify) {
     preparation_.links.resize(offset_.size());
     preparation_.targets = indices_below(sample_.y.cols());
   }
   check_range(features_, [&](Index k) {
     return MatrixPart{"x", preparation_.encoding.input_of(k)};
   });
-  check_range(outputs, [&](Index k) { return MatrixPart{"y", preparation_.targets.at(k)}; });
+  check_range(outputs, [&](Index k) {
+    return MatrixPart{"y", preparation_.targets[std::min(k, sample_.y.cols() - 1)]};
+  });
   if (request.degree == -1) {
     offset_.setZero();
   }
-  sample_.y = centered(sample_.y);
+  sample_targets_ = std::exchange(sample_.y, centered(sample_.y));
   distinct_ = merge_repeated_rows(sample_);
 }
 
@@ -128,19 +132,27 @@ void TrainingSet::take_classes(const std::map<double, double>& class_weights) {
     labels_(k) = label;
     offset_(k++) = weight / features_.total_weight();
   }
-  baseline_accuracy_ = offset_.maxCoeff();
+  RowVector shares = offset_;
+  for (Index k = 0; const auto& [label, factor] : preparation_.class_factors) {
+    shares(k++) /= factor;
+  }
+  baseline_accuracy_ = shares.maxCoeff() / shares.sum();
   output_variance_ = offset_.array() * (1 - offset_.array());
 }
 
 void TrainingSet::read_prepared(const BlockVisitor& visit, std::vector<Index>& skipped) const {
   const Preparation& how = preparation_;
   const auto visit_encoded = [&](const RowBlock& rows) {
-    const bool has_links = !classifies() && !how.links.empty();
+    const bool has_all_targets = how.targets.empty() || std::ssize(how.targets) == rows.y.cols();
     const Matrix features = how.encoding.is_identity() ? Matrix() : how.encoding.apply(rows.x);
-    const Matrix outputs =
-        has_links ? outputs_for(how.links, rows.y(Eigen::indexing::all, how.targets)) : Matrix();
+    const Matrix targets = has_all_targets ? Matrix() : rows.y(Eigen::indexing::all, how.targets);
+    Vector weights =
+        how.class_factors.empty() ? Vector(rows.weights) : all_weights(rows.weights, rows.x.rows());
+    for (Index i = 0; !how.class_factors.empty() && i < weights.size(); ++i) {
+      weights(i) *= how.class_factors.at(rows.y(i, 0));
+    }
     visit({how.encoding.is_identity() ? rows.x : MatrixView(features),
-           has_links ? MatrixView(outputs) : rows.y, rows.weights});
+           has_all_targets ? rows.y : MatrixView(targets), weights});
   };
   Index done = 0;
   read_in_blocks(source_, kReadBlock, [&](const RowBlock& block) {
@@ -161,9 +173,13 @@ void TrainingSet::read_prepared(const BlockVisitor& visit, std::vector<Index>& s
   });
 }
 
+Matrix TrainingSet::uncentered(const MatrixView& y) const {
+  return preparation_.links.empty() ? Matrix(y) : outputs_for(preparation_.links, y);
+}
+
 Matrix TrainingSet::centered(const MatrixView& y) const {
   if (!classifies()) {
-    return y.rowwise() - offset_;
+    return uncentered(y).rowwise() - offset_;
   }
   Matrix indicators(y.rows(), labels_.size());
   for (Index k = 0; k < labels_.size(); ++k) {

@@ -21,6 +21,8 @@ struct Preparation {
   std::vector<Link> links{};
   /// Rows of the source that get no weight, ascending.
   std::vector<Index> excluded{};
+  /// By label, a factor on the weights of a class's rows.
+  std::map<double, double> class_factors{};
 };
 
 /// What one reading of a source tells a fit, and the source as the solvers see it: features for x;
@@ -44,6 +46,8 @@ class TrainingSet final : public RowSource {
 
   [[nodiscard]] const ColumnMoments& feature_moments() const { return features_; }
   [[nodiscard]] const Vector& output_variance() const { return output_variance_; }
+  /// Of all rows, for regression.
+  [[nodiscard]] const Vector& least_outputs() const { return least_outputs_; }
   /// The outputs' means if a tail can put them back, else 0. Without it a large mean costs digits.
   [[nodiscard]] const RowVector& offset() const { return offset_; }
 
@@ -54,6 +58,8 @@ class TrainingSet final : public RowSource {
 
   /// All the rows, or a random sample of a size that depends on the number of centres alone.
   [[nodiscard]] const Rows& sample() const { return sample_; }
+  /// Its targets or labels, as the source has them.
+  [[nodiscard]] const Matrix& sample_targets() const { return sample_targets_; }
   [[nodiscard]] const MergedRows& distinct() const { return distinct_; }
   [[nodiscard]] bool complete() const { return sample_.size() == rows_; }
   /// The scatter that merging has hidden from the solvers.
@@ -64,16 +70,21 @@ class TrainingSet final : public RowSource {
   /// Those of the solver's rows that are in memory, and the extras that keep their residuals.
   [[nodiscard]] const Rows& held() const { return complete() ? distinct_.rows : sample_; }
   [[nodiscard]] Extras keeping_held_rows() const;
+  /// From a matrix with a row for each held row to one with a row for each of the sample's.
+  [[nodiscard]] Matrix for_sample(const Matrix& of_held) const {
+    return complete() ? of_held(distinct_.merged_into, Eigen::indexing::all) : of_held;
+  }
 
   /// Up to `count` distinct rows, drawn without regard to the order in which the rows came.
   [[nodiscard]] Rows draw(Index count, std::uint32_t seed) const;
   [[nodiscard]] std::vector<Index> draw_indices(Index count, std::uint32_t seed) const;
 
  private:
-  /// Visits the rows that count, with their features, and their outputs or labels. `skipped` gets,
+  /// Visits the rows that count, with their features, and their targets or labels. `skipped` gets,
   /// for each other row, the number of rows that counted before it.
   void read_prepared(const BlockVisitor& visit, std::vector<Index>& skipped) const;
   void take_classes(const std::map<double, double>& class_weights);
+  [[nodiscard]] Matrix uncentered(const MatrixView& y) const;
   [[nodiscard]] Matrix centered(const MatrixView& y) const;
 
   const RowSource& source_;
@@ -81,10 +92,12 @@ class TrainingSet final : public RowSource {
   Index rows_ = 0;
   ColumnMoments features_;
   Vector output_variance_;
+  Vector least_outputs_;
   RowVector offset_;
   Vector labels_;
   std::optional<double> baseline_accuracy_;
   Rows sample_;
+  Matrix sample_targets_;
   /// For each row of the sample, its position among the rows that count.
   std::vector<Index> positions_;
   std::vector<Index> skipped_;

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "rbfn/centers/width_rules.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/names.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -32,13 +34,26 @@ void apply_width_rule(Plan& plan, WidthRule rule) {
   plan.recipe.main().map.epsilon *= epsilon_of_sigma(sigma);
 }
 
+bool cut_dominant_weights(Rows& rows) {
+  Vector& weights = rows.weights;
+  // Kish's effective number of rows.
+  if (weights.size() == 0 ||
+      weights.sum() * weights.sum() / weights.squaredNorm() >=
+          std::min(kLeastEffectiveRows, kLeastEffectiveShare * static_cast<double>(rows.size()))) {
+    return false;
+  }
+  weights = weights.cwiseMin(quantile(weights, kWeightCutQuantile));
+  return true;
+}
+
 void resize_widths(Plan& plan, const Request& request) {
   Recipe& recipe = plan.recipe;
   if (recipe.main().centers.rows() > kMostResizedCenters) {
     return;
   }
-  const Rows rows = plan.set->draw(
-      (recipe.solver == SolverKind::reduced ? 4 : 1) * kMostResizedCenters, request.seed);
+  Rows rows = plan.set->draw((recipe.solver == SolverKind::reduced ? 4 : 1) * kMostResizedCenters,
+                             request.seed);
+  cut_dominant_weights(rows);
   if (const double sigma = sigma_by(WidthRule::nearest_neighbor, recipe, rows); sigma > 0) {
     recipe.main().map.epsilon *= epsilon_of_sigma(2 * sigma);
   }

@@ -11,4 +11,8 @@ void apply_width_rule(Plan& plan, WidthRule rule);
 /// widths' proportions, and leave-one-out error then gives their common size.
 void resize_widths(Plan& plan, const Request& request);
 
+/// Cuts the weights of a few rows that would rule a leave-one-out error, and returns whether there
+/// were any.
+bool cut_dominant_weights(Rows& rows);
+
 }  // namespace rbfn::internal

@@ -22,8 +22,8 @@ Variable variable_of(const Table& table, std::size_t index) {
   for (const std::string& label : column.labels) {
     sorted[text_key(label, table.exact_labels)] = label;
   }
-  Variable variable{column.name,  column.type,    {}, index, column.decimal_comma,
-                    column.least, column.greatest};
+  Variable variable{column.name,  column.type,     {},         index, column.decimal_comma,
+                    column.least, column.greatest, column.mean};
   for (const auto& [key, label] : sorted) {
     variable.categories.push_back(label);
   }

@@ -52,10 +52,10 @@ class RowPicker {
       const auto label = static_cast<std::size_t>(result(picked));
       if (known[label] < 0) {
         const auto found = categories.find(text_key(labels[label], exact_labels_));
-        if (found == categories.end()) {
+        if (found == categories.end() && !variable.admits_new) {
           refuse_unseen(variable, labels[label], picked);
         }
-        known[label] = found->second;
+        known[label] = found == categories.end() ? variable.width() : found->second;
       }
       result(picked) = static_cast<double>(known[label]);
     }
@@ -97,7 +97,9 @@ Dataset encode(const Table& table, const Selection& selection, const Cells& cell
     if (input.type == ColumnType::text) {
       data.x.middleCols(column, input.width()).setZero();
       for (Index row = 0; row < rows; ++row) {
-        data.x(row, column + static_cast<Index>(values(row))) = 1;
+        if (const auto level = static_cast<Index>(values(row)); level < input.width()) {
+          data.x(row, column + level) = 1;
+        }
       }
     } else {
       data.x.col(column) = values;

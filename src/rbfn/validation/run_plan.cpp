@@ -7,6 +7,7 @@
 #include <cmath>
 #include <mutex>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "rbfn/core/checks.hpp"
@@ -16,6 +17,7 @@
 #include "rbfn/core/random.hpp"
 #include "rbfn/data/rows.hpp"
 #include "rbfn/models/perceptron_fit.hpp"
+#include "rbfn/selection/neighborhoods.hpp"
 #include "rbfn/validation/trial.hpp"
 
 namespace rbfn {
@@ -44,6 +46,21 @@ void group_copies(const Dataset& data, bool time_order, RowStructure& structure)
   }
 }
 
+/// Puts each clump, or stretch of a line, in one group, if the rows come in those.
+void group_neighbors(const Dataset& data, const Schema& schema, const FitOptions& options,
+                     RowStructure& structure) {
+  const Request request{.task = options.task, .periodic = options.periodic, .globe = options.globe};
+  const Columns columns =
+      choose_columns(schema.inputs.empty() ? infer_schema(data.x, data.y) : schema, request);
+  const MergedRows distinct = merge_repeated_rows({columns.encoding.apply(data.x), data.y, {}});
+  if (const std::vector<Index> groups = find_neighborhoods(distinct.rows.x, columns.inputs);
+      !groups.empty()) {
+    structure.groups = distinct.merged_into;
+    std::ranges::for_each(structure.groups, [&](Index& row) { row = groups[row]; });
+    structure.group_noun = "neighbourhoods";
+  }
+}
+
 }  // namespace
 
 RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol protocol)
@@ -69,6 +86,14 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
   if (const SplitOptions& splits = protocol_.splits;
       structure.groups.empty() && !splits.independent_rows && splits.method != SplitMethod::given) {
     group_copies(data, splits.time_order, structure);
+    if (!splits.time_order) {
+      group_neighbors(data, schema, grid_.families().front().options, structure);
+    }
+    if (!structure.groups.empty()) {
+      kept_together_ = fmt::format(
+          "the splits keep each of the {} {} on one side",
+          std::set(structure.groups.begin(), structure.groups.end()).size(), structure.group_noun);
+    }
   }
   splits_ = make_splits(structure, protocol_.splits, derive_seed(protocol_.seed, {kSplitStream}));
   // A run's record takes about as much as 100 numbers and two confusion matrices.
@@ -261,7 +286,7 @@ Findings RunPlan::run(const Progress& progress) const {
 }
 
 Model RunPlan::refit(Index candidate) const {
-  return fit_candidate(grid_.only(candidate), data_, protocol_.seed);
+  return fit_candidate(grid_.only(candidate), {data_, schema_}, protocol_.seed);
 }
 
 }  // namespace rbfn

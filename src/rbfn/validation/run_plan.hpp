@@ -32,6 +32,8 @@ class RunPlan {
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const std::vector<Split>& splits() const { return splits_; }
   [[nodiscard]] Metric metric() const;
+  /// Which rows the splits keep together unasked, in plain words; empty if none.
+  [[nodiscard]] const std::string& kept_together() const { return kept_together_; }
   /// The labels of a classification, ascending, and their text. Empty for regression.
   [[nodiscard]] const Vector& classes() const { return classes_; }
   [[nodiscard]] const std::vector<std::string>& class_names() const { return class_names_; }
@@ -74,6 +76,7 @@ class RunPlan {
   Vector classes_;
   std::vector<std::string> class_names_;
   std::vector<Split> splits_;
+  std::string kept_together_;
   /// split * inits + init, with splits of equal size together so that they can share a batch.
   std::vector<Index> run_ids_;
   std::vector<Job> jobs_;

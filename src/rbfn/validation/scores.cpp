@@ -1,6 +1,9 @@
 #include "rbfn/validation/scores.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "rbfn/selection/calibration.hpp"
 
 namespace rbfn {
 namespace {
@@ -22,6 +25,10 @@ Scores score_classifier(const Classes& model, const MatrixView& outputs, const V
   }
   Scores scores;
   scores[Metric::mse] = regression_metrics(signs, estimates, weights).mse;
+  Matrix probabilities = Matrix::Zero(labels.size(), classes.size());
+  probabilities(Eigen::indexing::all, class_indices(known, classes)) = softmax(logits);
+  scores[Metric::log_loss] = log_loss(actual, probabilities, weights);
+  scores[Metric::auc] = area_under_roc(actual, probabilities, weights).value_or(kUndefined);
   scores.set_confusion(confusion_matrix(labels, predicted, classes, weights));
   return scores;
 }
@@ -32,7 +39,8 @@ std::span<const Metric> metrics_of(Task task) {
   static constexpr std::array kRegression{Metric::mse, Metric::rmse, Metric::mae,
                                           Metric::r_squared};
   static constexpr std::array kClassification{Metric::accuracy, Metric::precision, Metric::recall,
-                                              Metric::f_score, Metric::mse};
+                                              Metric::f_score,  Metric::mse,       Metric::log_loss,
+                                              Metric::auc};
   if (task == Task::regression) {
     return kRegression;
   }
@@ -54,7 +62,13 @@ Scores score_outputs(const Model& model, const MatrixView& outputs, const Matrix
   if (const auto& known = model.classes()) {
     return score_classifier(*known, outputs, y.col(0), classes, weights);
   }
-  const RegressionMetrics metrics = regression_metrics(y, outputs, weights);
+  const auto* const network = std::get_if<Network>(&model.function());
+  const bool has_angle =
+      network != nullptr &&
+      std::ranges::count(network->parameters().links, Link::Kind::angle, &Link::kind) > 0;
+  const RegressionMetrics metrics = regression_metrics(
+      y, has_angle ? y + differences(network->parameters().links, outputs, y) : Matrix(outputs),
+      weights);
   Scores scores{.rows = weights.size() == 0 ? static_cast<double>(y.rows()) : weights.sum(),
                 .sse_by_target = metrics.sse_by_target};
   scores[Metric::mse] = metrics.mse;

@@ -15,14 +15,28 @@ namespace rbfn {
 inline constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 /// A classifier's MSE is that of its outputs on a scale where a row's own class is +1 and the
-/// others are -1. Precision, recall and F-score are plain means over the classes.
-enum class Metric { mse, rmse, mae, r_squared, accuracy, precision, recall, f_score };
+/// others are -1. Precision, recall, F-score and the area under the ROC curve are plain means over
+/// the classes.
+enum class Metric {
+  mse,
+  rmse,
+  mae,
+  r_squared,
+  accuracy,
+  precision,
+  recall,
+  f_score,
+  log_loss,
+  auc
+};
 constexpr auto names_of(Metric /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"mse", "rmse", "mae", "r_squared", "accuracy", "precision", "recall", "f_score"});
+  return std::to_array<std::string_view>({"mse", "rmse", "mae", "r_squared", "accuracy",
+                                          "precision", "recall", "f_score", "log_loss", "auc"});
 }
 
-constexpr bool is_error(Metric metric) { return metric <= Metric::mae; }
+constexpr bool is_error(Metric metric) {
+  return metric <= Metric::mae || metric == Metric::log_loss;
+}
 
 [[nodiscard]] std::span<const Metric> metrics_of(Task task);
 

@@ -12,19 +12,19 @@
 namespace rbfn::internal {
 namespace {
 
-FitOptions options_for(FitOptions options, const Dataset& train, std::uint32_t seed) {
+FitOptions options_for(FitOptions options, std::uint32_t seed) {
   options.seed = seed;
-  options.row_weights = train.weights;
-  // A run is judged on its test rows, and the plan reports the progress.
-  options.loo = false;
+  // The rows bring their weights, and the plan reports the progress.
+  options.row_weights = {};
   options.progress = {};
   return options;
 }
 
 /// Settings with a value for each input follow the inputs that the trial keeps.
 FitOptions options_for(const FitOptions& given, const Trial& trial) {
-  FitOptions options = options_for(given, trial.train, trial.blank_run.seed);
-  options.keep_deviation = false;
+  FitOptions options = options_for(given, trial.blank_run.seed);
+  // A run is judged on its test rows.
+  options.loo = options.keep_deviation = false;
   for (Width* width : {&options.sigma, &options.gamma, &options.epsilon}) {
     if (std::ssize(width->values) == trial.all_columns) {
       const std::vector<double> all = std::exchange(width->values, {});
@@ -98,15 +98,16 @@ std::optional<Network> side_by_side(const std::vector<std::optional<Model>>& mod
 }
 
 /// For a lambda that the path cannot serve, a fit of its own finds a model or names the cause.
-Model fit_alone(const Dataset& train, FitOptions options, double lambda) {
+Model fit_alone(const DatasetRows& rows, FitOptions options, double lambda) {
   options.lambda = lambda;
-  return fit(train.x, train.y, options).model;
+  return fit(rows, options).model;
 }
 
 void run_path(const Family& family, const Trial& trial, const Vector& classes,
               std::span<Run> runs) {
   const FitOptions options = options_for(family.options, trial);
-  const auto models = fit_each_lambda(trial.train.x, trial.train.y, family.lambdas, options);
+  const DatasetRows rows(trial.train, trial.schema);
+  const auto models = fit_each_lambda(rows, family.lambdas, options);
   const std::optional<Network> joint = side_by_side(models);
   const Matrix on_train = joint ? joint->predict(trial.train.x) : Matrix();
   const Matrix on_test = joint ? joint->predict(trial.test.x) : Matrix();
@@ -117,8 +118,7 @@ void run_path(const Family& family, const Trial& trial, const Vector& classes,
         score_run(runs[member], *model, on_train.middleCols(member * outputs, outputs),
                   on_test.middleCols(member * outputs, outputs), trial, classes);
       } else {
-        score_run(runs[member], fit_alone(trial.train, options, family.lambdas[member]), trial,
-                  classes);
+        score_run(runs[member], fit_alone(rows, options, family.lambdas[member]), trial, classes);
       }
     });
   }
@@ -145,7 +145,9 @@ void run_perceptrons(const FitOptions& options, std::span<const Trial> trials,
   for (std::size_t index = 0; index < trained.size(); ++index) {
     Run& run = runs[trained[index]];
     record_failure({&run, 1}, [&] {
-      score_run(run, trainings[index].model(), trials[trained[index]], classes);
+      score_run(run,
+                classes.size() > 0 ? trainings[index].result().model : trainings[index].model(),
+                trials[trained[index]], classes);
       if (curves) {
         run.curves = trainings[index].curves();
       }
@@ -161,8 +163,8 @@ Dataset take_rows(const Dataset& data, std::span<const Index> rows) {
           take(data.weights), take(data.groups)};
 }
 
-Trial::Trial(const Dataset& data, const Schema& schema, const Split& split, Run blank)
-    : columns(data.x.cols()), all_columns(data.x.cols()), blank_run(std::move(blank)) {
+Trial::Trial(const Dataset& data, const Schema& all, const Split& split, Run blank)
+    : columns(data.x.cols()), all_columns(data.x.cols()), schema(all), blank_run(std::move(blank)) {
   const std::vector<Index> rows = split.train();
   train = take_rows(data, rows);
   test = take_rows(data, split.test);
@@ -173,6 +175,12 @@ Trial::Trial(const Dataset& data, const Schema& schema, const Split& split, Run 
   if (std::ssize(columns) < all_columns) {
     train.x = Matrix(train.x(Eigen::indexing::all, columns));
     test.x = Matrix(test.x(Eigen::indexing::all, columns));
+    for (Index first = 0; Variable & input : schema.inputs) {
+      const Index end = first + input.width();
+      const auto kept = std::ranges::lower_bound(columns, end) -
+                        std::ranges::lower_bound(columns, std::exchange(first, end));
+      input.categories.resize(input.categories.empty() ? 0 : kept);
+    }
   }
 }
 
@@ -194,7 +202,8 @@ std::vector<Run> run_trials(const Family& family, std::span<const Trial> trials,
     record_failure(own, [&] {
       if (family.lambdas.empty()) {
         const FitOptions options = options_for(family.options, trial);
-        score_run(own.front(), fit(trial.train.x, trial.train.y, options).model, trial, classes);
+        score_run(own.front(), fit(DatasetRows(trial.train, trial.schema), options).model, trial,
+                  classes);
       } else {
         run_path(family, trial, classes, own);
       }
@@ -203,14 +212,13 @@ std::vector<Run> run_trials(const Family& family, std::span<const Trial> trials,
   return runs;
 }
 
-Model fit_candidate(const Family& family, const Dataset& data, std::uint32_t seed) {
-  const FitOptions options = options_for(family.options, data, seed);
+Model fit_candidate(const Family& family, const DatasetRows& rows, std::uint32_t seed) {
+  FitOptions options = options_for(family.options, seed);
   if (family.lambdas.empty()) {
-    return fit(data.x, data.y, options).model;
+    return fit(rows, options).model;
   }
-
-  auto model = fit_each_lambda(data.x, data.y, family.lambdas, options).front();
-  return model ? *std::move(model) : fit_alone(data, options, family.lambdas.front());
+  auto model = fit_each_lambda(rows, family.lambdas, options).front();
+  return model ? *std::move(model) : fit_alone(rows, options, family.lambdas.front());
 }
 
 }  // namespace rbfn::internal

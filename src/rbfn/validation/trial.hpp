@@ -20,10 +20,12 @@ struct Trial {
   /// The columns of x that are kept: a category that only test rows have gets none.
   std::vector<Index> columns{};
   Index all_columns = 0;
+  /// Of those columns.
+  Schema schema{};
   /// Gives the split, the initialisation and the seed of the runs.
   Run blank_run{};
 
-  Trial(const Dataset& data, const Schema& schema, const Split& split, Run blank);
+  Trial(const Dataset& data, const Schema& all, const Split& split, Run blank);
 };
 
 /// Fits the family to each trial and tests it. The result has a run for each trial and candidate,
@@ -32,6 +34,7 @@ struct Trial {
                                           const Vector& classes, bool curves);
 
 /// Fits the first candidate of the family to all rows, by the route that its runs took.
-[[nodiscard]] Model fit_candidate(const Family& family, const Dataset& data, std::uint32_t seed);
+[[nodiscard]] Model fit_candidate(const Family& family, const DatasetRows& rows,
+                                  std::uint32_t seed);
 
 }  // namespace rbfn::internal

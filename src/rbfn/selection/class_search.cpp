@@ -1,0 +1,94 @@
+#include "rbfn/selection/class_search.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "rbfn/core/error.hpp"
+#include "rbfn/linalg/products.hpp"
+#include "rbfn/selection/calibration.hpp"
+#include "rbfn/selection/competition.hpp"
+#include "rbfn/selection/feasibility.hpp"
+#include "rbfn/selection/pattern_search.hpp"
+#include "rbfn/selection/thresholds.hpp"
+
+namespace rbfn::internal {
+namespace {
+
+Candidate best_by_evidence(const TrainingSet& set, const SearchSpace& space) {
+  Competition competition(set, nullptr, space);
+  competition.refine();
+  return competition.best();
+}
+
+}  // namespace
+
+Candidate choose_classifier(const TrainingSet& set, SearchSpace space) {
+  const SearchSpace given = space;
+  space.separate_widths = space.reshapes_inputs = false;
+  space.degree = given.degree.value_or(0);
+  Candidate best = best_by_evidence(set, space);
+
+  const Rows rows = set.draw(kCoarseRows, space.seed);
+  const RecipeError loss = [&](const Recipe& recipe) {
+    try {
+      return calibrated_loss(class_sample(
+          set, rows,
+          make_solver(recipe, rows)->solve(recipe.lambda, {true, true, rows.size()}).left_out));
+    } catch (const NumericalError&) {
+      return HUGE_VAL;
+    }
+  };
+  double least = loss(best.recipe);
+  const auto challenge = [&](Candidate& rival, double rival_loss, double margin, std::string what) {
+    if (rival_loss < least - margin) {
+      rival.decisions.push_back(
+          {std::move(what),
+           fmt::format("leave-one-out log loss lower by {:.0f} in all", least - rival_loss)});
+      best = std::move(rival);
+      least = rival_loss;
+    }
+  };
+
+  const auto polished_loss = [&](Candidate& rival) {
+    return given.lambda ? loss(rival.recipe) : polish(rival.recipe, true, kClassMargin / 2, loss);
+  };
+
+  // A rare class has too few rows to show more than a direction.
+  Candidate linear = best;
+  linear.recipe.tail.degree = 1;
+  linear.recipe.lambda = kLinearLambda * best.unit_lambda;
+  if (const Index terms = linear.recipe.tail.terms(); !given.lambda && !given.degree && terms > 1 &&
+                                                      rows.size() >= kRowsPerTrendTerm * terms &&
+                                                      is_determined(linear.recipe.tail, rows.x)) {
+    challenge(linear, polished_loss(linear),
+              kClassMargin + kTrendTermMargin * static_cast<double>(terms), "a linear trend");
+  }
+  // Separate widths are found with lambda held high, and must gain more than their number.
+  const auto widths = static_cast<double>(std::min(std::ssize(space.inputs), kMostOwnWidths));
+  if (given.separate_widths && widths > 1 && least > widths) {
+    space.separate_widths = true;
+    space.kernels.resize(1);
+    space.lambda = given.lambda.value_or(kLabelNoise * best.unit_lambda);
+    Candidate separate = best_by_evidence(set, space);
+    challenge(separate, polished_loss(separate), widths, "a width for each input");
+  }
+  return best;
+}
+
+std::map<double, double> class_weight_factors(const TrainingSet& set) {
+  const Rows& rows = set.distinct().rows;
+  const Matrix shares = rows.y.rowwise() + set.offset();
+  const Eigen::ArrayXd means = product(transposed(shares), rows.each_weight()).array() /
+                               shares.colwise().sum().transpose().array();
+  std::map<double, double> factors;
+  for (Index k = 0;
+       means.minCoeff() > 0 && means.maxCoeff() > kLeastClassWeightRatio * means.minCoeff() &&
+       k < means.size();
+       ++k) {
+    factors[set.labels()(k)] = 1 / means(k);
+  }
+  return factors;
+}
+
+}  // namespace rbfn::internal

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "rbfn/selection/search_space.hpp"
+
+namespace rbfn::internal {
+
+/// For rows in neighbourhoods. The likelihood is ruled by the shortest distances, so there it only
+/// proposes, and the error of leaving out whole neighbourhoods decides. `groups` are for the set's
+/// distinct rows.
+[[nodiscard]] Candidate choose_across_gaps(const TrainingSet& set, const Request& request,
+                                           const SearchSpace& space,
+                                           const std::vector<Index>& groups,
+                                           const Candidate& likeliest);
+
+}  // namespace rbfn::internal

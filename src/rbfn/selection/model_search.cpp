@@ -1,0 +1,119 @@
+#include "rbfn/selection/model_search.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <memory>
+
+#include "rbfn/selection/bad_rows.hpp"
+#include "rbfn/selection/center_choice.hpp"
+#include "rbfn/selection/class_search.hpp"
+#include "rbfn/selection/gap_search.hpp"
+#include "rbfn/selection/neighborhoods.hpp"
+#include "rbfn/selection/thresholds.hpp"
+
+namespace rbfn::internal {
+namespace {
+
+void adopt(Plan& plan, const Request& request, const Candidate& chosen) {
+  const bool is_definite = is_positive_definite(request.kernel.value_or(Kernel::gaussian));
+  plan.recipe = chosen.recipe;
+  plan.recipe.main().kernel = request.kernel.value_or(chosen.recipe.main().kernel);
+  plan.tuned_parameters = chosen.free.size();
+  plan.scale = request.scale.value_or(Scale::standard);
+  plan.has_lambda = is_definite && !request.gives_lambda();
+  plan.status = chosen.converged ? Status::converged : Status::iteration_limit;
+  plan.decisions = chosen.decisions;
+}
+
+Plan plan_classifier(const Survey& survey, const Request& request, const SearchSpace& space) {
+  Plan plan{.bad_rows = request.is_automatic() ? rows_with_wild_values(survey, {0})
+                                               : std::vector<BadRow>()};
+  Preparation how = survey.preparation({0}, plan.bad_rows);
+  plan.set = survey.prepare(request, how);
+  if (plan.set->labels().size() < survey.set->labels().size()) {
+    // Values that mark a whole class are no slips.
+    plan = {survey.set};
+    how.excluded.clear();
+  }
+  if (request.is_automatic()) {
+    how.class_factors = class_weight_factors(*plan.set);
+    plan.set = how.class_factors.empty() ? plan.set : survey.prepare(request, how);
+  }
+  adopt(plan, request, choose_classifier(*plan.set, space));
+  if (!how.class_factors.empty()) {
+    plan.decide("the classes' weights act on the probabilities alone",
+                "they say how common a class is, not how sure its labels are");
+  }
+  return plan;
+}
+
+Plan plan_regression(const Request& request, const SearchSpace& space, Contested& contested) {
+  Competition& competition = contested.competition;
+  Plan plan{.set = contested.set_for(competition.best()), .bad_rows = contested.bad_rows};
+  if (request.is_automatic() && std::isfinite(competition.best().score)) {
+    plan.neighborhoods = find_neighborhoods(plan.set->distinct().rows.x, space.inputs);
+  }
+  competition.refine();
+  if (plan.neighborhoods.empty()) {
+    adopt(plan, request, competition.best());
+    plan.decide(request.kernel ? "the widths"
+                               : fmt::format("the {} kernel and its widths",
+                                             name_of(plan.recipe.main().kernel)),
+                "greatest evidence");
+  } else {
+    adopt(plan, request,
+          choose_across_gaps(*plan.set, request, space, plan.neighborhoods, competition.best()));
+  }
+  return plan;
+}
+
+/// Whether one model for all the targets has as much evidence as theirs together.
+bool loses_nothing(const Contested& joint, std::span<const std::unique_ptr<Contested>> each) {
+  double sum = 0;
+  for (const auto& one : each) {
+    if (one->bad_rows.size() != joint.bad_rows.size()) {
+      return false;
+    }
+    // A constant target has no score, and suits any model.
+    sum += std::isfinite(one->competition.best().score) ? one->competition.best().score : 0;
+  }
+  return !std::isfinite(joint.competition.best().score) ||
+         joint.competition.best().score < sum + kSharingMargin;
+}
+
+}  // namespace
+
+std::vector<Plan> search_models(const Survey& survey, const Request& request) {
+  const SearchSpace space =
+      search_space(request, survey.columns.inputs, takes_all_rows(*survey.set, request));
+  std::vector<Plan> plans;
+  if (survey.set->classifies()) {
+    plans.push_back(plan_classifier(survey, request, space));
+    return plans;
+  }
+  const std::vector<Index> targets = indices_below(std::ssize(survey.columns.links));
+  const bool automatic = request.is_automatic();
+  std::vector<std::unique_ptr<Contested>> groups;
+  for (Index target = 0;
+       automatic && std::ssize(targets) <= kMostSeparateTargets && target < std::ssize(targets);
+       ++target) {
+    groups.push_back(compete_without_bad_rows(survey, request, space, target));
+  }
+  if (groups.size() != 1) {
+    auto joint = std::make_unique<Contested>(
+        survey, request, space, targets,
+        automatic ? rows_with_wild_values(survey, targets) : std::vector<BadRow>(),
+        automatic && request.transform == Transform::automatic);
+    if (groups.empty() || loses_nothing(*joint, groups)) {
+      groups.clear();
+      groups.push_back(std::move(joint));
+    }
+  }
+  for (const auto& group : groups) {
+    plans.push_back(plan_regression(request, space, *group));
+  }
+  return plans;
+}
+
+}  // namespace rbfn::internal

@@ -16,7 +16,8 @@ void Reservoir::add(const RowBlock& block, std::span<const Index> numbers, Index
   put(block, numbers, 0, held, taken);
   sample_.rows_seen += taken;
   for (Index i = taken; i < block.x.rows(); ++i) {
-    if (const Index slot = random_.below(++sample_.rows_seen); slot < capacity) {
+    RandomStream& random = random_ ? *random_ : random_.emplace(seed_);
+    if (const Index slot = random.below(++sample_.rows_seen); slot < capacity) {
       put(block, numbers, i, slot, 1);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace rbfn::internal {
 /// A uniform sample of a stream of rows of unknown length (Vitter 1985, algorithm R).
 class Reservoir {
  public:
-  explicit Reservoir(std::uint32_t seed) : random_(seed) {}
+  explicit Reservoir(std::uint32_t seed) : seed_(seed) {}
 
   /// `numbers` has a number for each row, which the sample keeps with it.
   void add(const RowBlock& block, std::span<const Index> numbers, Index capacity);
@@ -31,7 +32,9 @@ class Reservoir {
            Index count);
 
   Sample sample_;
-  RandomStream random_;
+  std::uint32_t seed_;
+  /// Seeding takes a part of a small fit's time, so it waits for a row that does not fit.
+  std::optional<RandomStream> random_;
 };
 
 }  // namespace rbfn::internal

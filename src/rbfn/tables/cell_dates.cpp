@@ -14,6 +14,9 @@
 namespace rbfn::internal {
 namespace {
 
+// The calendar is std::chrono's, which is Howard Hinnant's date. Its format-driven parser alone
+// takes longer than our whole reading of a table, so the parts of a date are split here.
+
 constexpr double kSecondsPerHour = 3600;
 constexpr double kSecondsPerDay = 86400;
 

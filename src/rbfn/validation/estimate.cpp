@@ -22,7 +22,9 @@ void add_interval(Estimate& result, const ArrayXd& split_means, double test_to_t
   const auto splits = static_cast<double>(split_means.size());
   const double variance = squares_about_mean(split_means) / (splits - 1);
   result.standard_error = std::sqrt((1 / splits + test_to_train) * variance);
-  const boost::math::students_t student(splits - 1);
+  // Boost's long double code throws under Valgrind, before main() starts.
+  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const boost::math::students_t_distribution<double, InDouble> student(splits - 1);
   const double reach = boost::math::quantile(student, 0.975) * result.standard_error;
   result.low = result.mean - reach;
   result.high = result.mean + reach;

@@ -5,9 +5,9 @@
 
 #include "driver/driver.hpp"
 #include "rbfn/core/names.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "reference/lambda_rules.hpp"
 #include "reference/result_file.hpp"
-#include "rbfn/data/quantile.hpp"
 
 using namespace rbfn;
 using namespace rbfn::reference;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "driver/driver.hpp"
-#include "reference/result_file.hpp"
 #include "rbfn/data/quantile.hpp"
+#include "reference/result_file.hpp"
 #include "reference/sweep.hpp"
 
 using namespace rbfn;

@@ -10,12 +10,12 @@
 #include "driver/driver.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/data/metrics.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "rbfn/models/fit.hpp"
 #include "rbfn/solvers/ridge.hpp"
 #include "reference/lambda_rules.hpp"
 #include "reference/problem.hpp"
 #include "reference/result_file.hpp"
-#include "rbfn/data/quantile.hpp"
 
 using namespace rbfn;
 using namespace rbfn::reference;

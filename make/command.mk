@@ -3,7 +3,7 @@
 PACKAGES_build += nlohmann-json3-dev libicu-dev
 PACKAGES_deb := dpkg-dev file
 PACKAGES_fetch := git
-PACKAGES_fuzz := clang libclang-rt-dev libomp-dev
+PACKAGES_fuzz := clang libclang-rt-dev
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 60
 

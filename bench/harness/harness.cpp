@@ -12,10 +12,10 @@
 
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/random.hpp"
+#include "rbfn/data/quantile.hpp"
 #include "rbfn/kernels/tile_simd.hpp"
 #include "rbfn/linalg/lapack.hpp"
 #include "reference/result_file.hpp"
-#include "rbfn/data/quantile.hpp"
 
 namespace rbfn::bench {
 namespace {

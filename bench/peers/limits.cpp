@@ -7,13 +7,13 @@
 #include <iostream>
 
 #include "rbfn/core/large_matrix.hpp"
-#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/tile_simd.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/rbfn.hpp"
 #include "rbfn/solvers/design.hpp"
+#include "rbfn/tables/csv_text.hpp"
 
 namespace rbfn::bench {
 namespace {

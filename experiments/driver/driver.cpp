@@ -10,9 +10,9 @@
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/tables/text.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/io/terminal_progress.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn::reference {
 namespace {}  // namespace

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
-#include "rbfn/tables/csv_text.hpp"
 #include "rbfn/io/output_file.hpp"
+#include "rbfn/tables/csv_text.hpp"
 
 namespace rbfn::reference {
 

@@ -1,7 +1,7 @@
 #include "rbfn/data/splits.hpp"
 
-#include <set>
 #include <algorithm>
+#include <set>
 
 #include "rbfn/core/random.hpp"
 #include "testing/support.hpp"

@@ -104,7 +104,7 @@ Vector newton_step(const LikelihoodDerivatives& derivatives, const Prior& prior,
 }  // namespace
 
 Candidate search_likelihood(const LikelihoodData& data, Candidate start,
-                              const SearchLimits& limits) {
+                            const SearchLimits& limits) {
   const double tolerance = limits.tolerance;
   Candidate state = std::move(start);
   Likelihood current(data, state.recipe);

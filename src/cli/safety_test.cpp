@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/workspace_test.hpp"
+#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -86,10 +87,11 @@ BOOST_AUTO_TEST_CASE(an_address_limit_ends_in_a_result_or_a_refusal,
   output(make_rows(3000));
   const std::string options = " d.csv --centers all --gamma 1 --lambda 0.1 --threads 16";
   const std::string unlimited = output("rbfn fit" + options);
-  for (const std::string kilobytes : {"600000", "2000000"}) {
-    BOOST_TEST(output("ulimit -v " + kilobytes + "; timeout 60 rbfn fit" + options) == unlimited);
+  const std::string fit_line = "; timeout 60 rbfn fit" + options;
+  for (const char* const limit : {"ulimit -v 600000", "ulimit -v 2000000"}) {
+    BOOST_TEST(output(limit + fit_line) == unlimited);
   }
-  BOOST_TEST(run("ulimit -v 250000; timeout 60 rbfn fit" + options).failed(1, {"memory"}));
+  BOOST_TEST(run("ulimit -v 250000" + fit_line).failed(1, {"memory"}));
 }
 
 BOOST_AUTO_TEST_CASE(the_summary_weighs_its_baseline_and_knows_given_centres) {

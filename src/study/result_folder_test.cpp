@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "testing/command.hpp"
 
 namespace rbfn::study {
@@ -21,7 +23,7 @@ BOOST_AUTO_TEST_CASE(a_file_of_the_users_stops_the_study_before_it_starts) {
   for (const std::string name : {"classes.csv", "summary.csv", "model-1.json", "errors.svg"}) {
     write(name, "mine");
     BOOST_TEST(run("rbfn study one.toml --out .").failed(1, {name, "overwritten"}));
-    BOOST_TEST(run("cat " + name + "; rm " + name + "; ls -A").out == "mineone.toml\ntwo.toml\n");
+    BOOST_TEST(run(fmt::format("cat {0}; rm {0}; ls -A", name)).out == "mineone.toml\ntwo.toml\n");
   }
   BOOST_TEST(run("rbfn study one.toml -o . && echo note >>runs.csv && rbfn study one.toml -o .")
                  .failed(1, {"runs.csv"}));

@@ -55,8 +55,8 @@ class MatrixSource final : public RowSource {
   template <class Plain, class Given>
   Eigen::Ref<const Plain> lasting(Given&& given) {
     if constexpr (std::is_lvalue_reference_v<Given> && requires { given.data()[0] * 1.0; }) {
-      if (Eigen::Ref<const Plain> view(given); view.data() == given.data()) {
-        return view;
+      if (Eigen::Ref<const Plain>(given).data() == given.data()) {
+        return given;
       }
     }
     const auto copy = std::make_shared<const Plain>(std::forward<Given>(given));

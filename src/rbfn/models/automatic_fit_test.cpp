@@ -34,17 +34,17 @@ BOOST_AUTO_TEST_CASE(the_likelihood_gradient_equals_finite_differences) {
   const Term effect{
       Kernel::gaussian, {{2}, column({0}), column({1}), column({3}), column({0})}, 0.4};
   const PolynomialTail linear{1, {0, 1, 2}, Vector::Zero(3), Vector::Ones(3)};
+  const auto check = [&](const Recipe& at, const FreeParameters& free) {
+    const Matrix expected =
+        central_differences(free.read(at).transpose(), [&](const Matrix& values) {
+          return column({Likelihood(data, free.write(values.transpose(), at)).value()});
+        });
+    BOOST_TEST(near(Likelihood(data, at).derivatives(free).gradient, expected.transpose(), 1e-7));
+  };
   for (const Kernel kernel : {Kernel::gaussian, Kernel::exponential, Kernel::matern52}) {
-    for (const auto& [at, free] : std::vector<std::pair<Recipe, FreeParameters>>{
-             {{.terms = {{kernel, warped}}, .tail = {0}, .lambda = 0.2}, {{{0, 2}, {1}}, {1}}},
-             {{.terms = {{kernel, sheared}, effect}, .tail = linear, .lambda = 0.2},
-              {{{0}, {1}, {2}}, {}, {{1, 0}, {2, 1}}, 1}}}) {
-      const Vector expected =
-          central_differences(free.read(at).transpose(), [&](const Matrix& values) {
-            return column({Likelihood(data, free.write(values.transpose(), at)).value()});
-          }).transpose();
-      BOOST_TEST(near(Likelihood(data, at).derivatives(free).gradient, expected, 1e-7));
-    }
+    check({.terms = {{kernel, warped}}, .tail = {0}, .lambda = 0.2}, {{{0, 2}, {1}}, {1}});
+    check({.terms = {{kernel, sheared}, effect}, .tail = linear, .lambda = 0.2},
+          {{{0}, {1}, {2}}, {}, {{1, 0}, {2, 1}}, 1});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "rbfn/data/metrics.hpp"
@@ -241,7 +242,8 @@ FitSummary describe(const Survey& survey, const Request& request, std::span<cons
            why});
     }
   }
-  std::ranges::sort(summary.bad_rows);
+  std::ranges::sort(summary.bad_rows, {},
+                    [](const BadRow& bad) { return std::tie(bad.row, bad.column); });
   summary.bad_rows.erase(std::unique(summary.bad_rows.begin(), summary.bad_rows.end()),
                          summary.bad_rows.end());
 

@@ -142,8 +142,10 @@ void Competition::refine() {
   // Another kernel can only win if refining is likely to close its gap.
   for (const Candidate& other : std::span(ranked).subspan(1)) {
     if (other.score - ranked[0].score < ranked[0].score - best_.score) {
-      best_ = std::ranges::min({best_, search_likelihood(data_for(other), other, limits_)}, {},
-                               &Candidate::score);
+      if (Candidate refined = search_likelihood(data_for(other), other, limits_);
+          refined.score < best_.score) {
+        best_ = std::move(refined);
+      }
     }
   }
   // More rows can resolve a scale at which the first ones saw only noise.

@@ -67,7 +67,7 @@ struct BadRow {
   /// The name of the input or target whose value is wild.
   std::string column{};
 
-  auto operator<=>(const BadRow&) const = default;
+  bool operator==(const BadRow&) const = default;
 };
 
 /// One automatic choice, in plain words.

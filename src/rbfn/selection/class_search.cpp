@@ -54,15 +54,20 @@ Candidate choose_classifier(const TrainingSet& set, SearchSpace space) {
     return given.lambda ? loss(rival.recipe) : polish(rival.recipe, true, kClassMargin / 2, loss);
   };
 
-  // A rare class has too few rows to show more than a direction.
+  // A rare class has too few rows to show more than a very wide kernel, or a direction.
   Candidate linear = best;
+  if (Candidate polished = best; !given.lambda) {
+    challenge(polished, polished_loss(polished), kClassMargin,
+              "other widths and lambda than the likeliest");
+  }
   linear.recipe.tail.degree = 1;
   linear.recipe.lambda = kLinearLambda * best.unit_lambda;
   if (const Index terms = linear.recipe.tail.terms(); !given.lambda && !given.degree && terms > 1 &&
                                                       rows.size() >= kRowsPerTrendTerm * terms &&
                                                       is_determined(linear.recipe.tail, rows.x)) {
     challenge(linear, polished_loss(linear),
-              kClassMargin + kTrendTermMargin * static_cast<double>(terms), "a linear trend");
+              std::max(kClassMargin, kTrendTermMargin * static_cast<double>(terms)),
+              "a linear trend");
   }
   // Separate widths are found with lambda held high, and must gain more than their number.
   const auto widths = static_cast<double>(std::min(std::ssize(space.inputs), kMostOwnWidths));

@@ -167,7 +167,7 @@ inline constexpr double kLabelNoise = 0.3;
 inline constexpr double kLinearLambda = 30;
 /// In the sum of the rows' log losses.
 inline constexpr double kClassMargin = 2;
-/// A trend must gain this more for each of its terms, since many can part a few rows by chance.
+/// A trend must gain this much for each of its terms, since many can part a few rows by chance.
 inline constexpr double kTrendTermMargin = 0.25;
 /// Classes whose rows' mean weights differ by more than this were weighted as classes.
 inline constexpr double kLeastClassWeightRatio = 1.5;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <future>
 #include <memory>
 
 #include "rbfn/core/error.hpp"
@@ -238,6 +239,22 @@ BOOST_AUTO_TEST_CASE(a_weight_counts_a_row_that_many_times) {
       fit(x(rows, Eigen::indexing::all), y(rows, Eigen::indexing::all), options).model.predict(x);
   options.row_weights = column({3, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1});
   BOOST_TEST(near(fit(x, y, options).model.predict(x), expected, 1e-12));
+}
+
+// A serial OpenBLAS takes no locks, and the others have buffers for 128 callers.
+BOOST_AUTO_TEST_CASE(many_callers_at_once_get_the_same_predictions) {
+  const Model model =
+      fit(random_matrix(300, 40, 1), random_matrix(300, 40, 2), {.gamma = 0.02, .lambda = 0.1})
+          .model;
+  const Matrix query = random_matrix(2000, 40, 3);
+  const Matrix expected = model.predict(query);
+  std::vector<std::future<bool>> callers(160);
+  for (std::future<bool>& caller : callers) {
+    caller = std::async(std::launch::async, [&] { return model.predict(query) == expected; });
+  }
+  for (std::future<bool>& caller : callers) {
+    BOOST_TEST(caller.get());
+  }
 }
 
 BOOST_AUTO_TEST_CASE(the_thread_count_changes_no_bit) {

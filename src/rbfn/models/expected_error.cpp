@@ -53,6 +53,7 @@ class FoldFitter {
       plans.push_back({.set = std::make_shared<TrainingSet>(train, request_, std::move(same)),
                        .recipe = plan_.recipe,
                        .neighborhoods = plan_.neighborhoods,
+                       .tuned_parameters = plan_.tuned_parameters,
                        .has_lambda = true});
     }
     std::vector<Solved> solved;
@@ -126,10 +127,14 @@ ExpectedError expected_error(const Survey& survey, const Request& request, const
   const Index units = neighborhoods.empty()
                           ? distinct.rows.size()
                           : std::ssize(std::set(neighborhoods.begin(), neighborhoods.end()));
-  const bool nested = plan.tuned_parameters > 0 && !set.classifies() && set.complete() &&
-                      distinct.rows.size() <= kMostNestedRows && units >= kFolds &&
-                      units <= kNestedRowsPerParameter * plan.tuned_parameters;
-  if (!nested && neighborhoods.empty()) {
+  const bool is_small = plan.tuned_parameters > 0 && !set.classifies() && set.complete() &&
+                        distinct.rows.size() <= kMostNestedRows && units >= kFolds;
+  const bool nested = is_small && units <= kNestedRowsPerParameter * plan.tuned_parameters;
+  const bool trusts_loo = !nested && neighborhoods.empty();
+  // A hard row raises its neighbours' left-out errors, from which a fine model of the noise then
+  // seems to foresee its own. Only rows outside the fit show what that model is worth.
+  const auto& deviation = solved.expansion.deviation;
+  if (trusts_loo && !(is_small && deviation && deviation->log_scale)) {
     return {};
   }
 
@@ -151,11 +156,11 @@ ExpectedError expected_error(const Survey& survey, const Request& request, const
   });
   report("estimating the error", 1);
 
+  widen_deviations(tested.standardized, solved);
   const std::vector<Index> done = finite_rows(tested.losses);
-  if (done.empty()) {
+  if (trusts_loo || done.empty()) {
     return {};
   }
-  widen_deviations(tested.standardized, solved);
   const Vector weights = rows.weights(done);
   return {
       neighborhoods.empty() ? ErrorEstimate::nested : ErrorEstimate::neighborhoods,

@@ -137,11 +137,11 @@ Recipe FreeParameters::write(const Vector& values, Recipe into) const {
 Likelihood::Block Likelihood::factor_block(const Rows& rows) const {
   const Index n = rows.size();
   const Index q = at_.tail.terms();
-  Block block{kernels_on(at_.terms, rows.x), large_matrix(n, n), {}, {}, {}, HUGE_VAL};
+  Block block{kernels_on(at_.terms, rows.x), large_matrix(n, n), {}, {}, {}};
   fill_kernels_lower(block.kernels, block.factor);
   block.factor.diagonal() += at_.lambda * inverse_weights(rows);
   if (!cholesky(block.factor)) {
-    return block;
+    return {};
   }
   const Matrix design = at_.tail.evaluate(rows.x);
   Matrix solved(n, rows.y.cols() + q);
@@ -149,22 +149,39 @@ Likelihood::Block Likelihood::factor_block(const Rows& rows) const {
   cholesky_solve(block.factor, solved);
   block.alpha = solved.leftCols(rows.y.cols());
   block.tail_part = solved.rightCols(q);
-  block.tail_factor = product(transposed(design), block.tail_part);
-  // An input can be constant within a block, which leaves its coefficient to the prior.
-  block.tail_factor.diagonal().array() += 1e-10 * block.tail_factor.diagonal().array() + 1e-12;
-  if (!cholesky(block.tail_factor)) {
-    return block;
-  }
-  block.tail_factor.triangularView<Eigen::StrictlyUpper>().setZero();
-  whiten_rows(block.tail_factor, block.tail_part);
-  multiply_into(block.alpha, 1, -1, block.tail_part, product(transposed(block.tail_part), rows.y));
-  if (!data_->interpolates ||
-      at_.lambda * (inverse_weights(rows).asDiagonal() * block.alpha).norm() <=
-          kMostMisfit * rows.y.norm()) {
-    block.log_determinant =
-        log_determinant_of(block.factor) + log_determinant_of(block.tail_factor);
-  }
+  block.tail_gram = product(transposed(design), block.tail_part);
   return block;
+}
+
+bool Likelihood::project_out_tail() {
+  const Index q = at_.tail.terms();
+  const Index count = std::ssize(blocks_);
+  const auto terms_of = [&](Index b) {
+    std::vector<Index> terms = indices_below(q);
+    std::ranges::for_each(terms, [&](Index& k) { k = k == 0 ? b : count - 1 + k; });
+    return terms;
+  };
+  const Index size = q > 0 ? count - 1 + q : 0;
+  tail_factor_.setZero(size, size);
+  Matrix moments = Matrix::Zero(size, squares_.size());
+  for (Index b = 0; b < count; ++b) {
+    tail_factor_(terms_of(b), terms_of(b)) += blocks_[b].tail_gram;
+    moments(terms_of(b), Eigen::indexing::all) +=
+        product(transposed(blocks_[b].tail_part), data_->blocks[b].y);
+  }
+  // An input can be constant in the blocks, which leaves its coefficient to the prior.
+  tail_factor_.diagonal().array() += 1e-10 * tail_factor_.diagonal().array() + 1e-12;
+  if (!cholesky(tail_factor_)) {
+    return false;
+  }
+  tail_factor_.triangularView<Eigen::StrictlyUpper>().setZero();
+  solve_lower(tail_factor_, moments);
+  for (Index b = 0; b < count; ++b) {
+    whiten_rows(Matrix(tail_factor_(terms_of(b), terms_of(b))), blocks_[b].tail_part);
+    multiply_into(blocks_[b].alpha, 1, -1, blocks_[b].tail_part,
+                  Matrix(moments(terms_of(b), Eigen::indexing::all)));
+  }
+  return true;
 }
 
 Likelihood::Likelihood(const LikelihoodData& data, Recipe at)
@@ -175,14 +192,23 @@ Likelihood::Likelihood(const LikelihoodData& data, Recipe at)
       squares_(data.scatter / at_.lambda),
       value_(HUGE_VAL) {
   parallel_for(std::ssize(blocks_), [&](Index b) { blocks_[b] = factor_block(data.blocks[b]); });
-  double log_determinant = data.replicates * std::log(at_.lambda);
+  const auto has_failed = [](const Block& block) { return block.factor.size() == 0; };
+  if (std::ranges::any_of(blocks_, has_failed) || !project_out_tail()) {
+    return;
+  }
+  count_ -= static_cast<double>(tail_factor_.rows());
+  double log_determinant =
+      data.replicates * std::log(at_.lambda) + log_determinant_of(tail_factor_);
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (!std::isfinite(blocks_[b].log_determinant)) {
+    const Rows& rows = data.blocks[b];
+    const Matrix& alpha = blocks_[b].alpha;
+    if (data.interpolates && !(at_.lambda * (inverse_weights(rows).asDiagonal() * alpha).norm() <=
+                               kMostMisfit * rows.y.norm())) {
       return;
     }
-    count_ += static_cast<double>(data.blocks[b].size() - at_.tail.terms());
-    squares_ += data.blocks[b].y.cwiseProduct(blocks_[b].alpha).colwise().sum();
-    log_determinant += blocks_[b].log_determinant;
+    count_ += static_cast<double>(rows.size());
+    squares_ += rows.y.cwiseProduct(alpha).colwise().sum();
+    log_determinant += log_determinant_of(blocks_[b].factor);
   }
   // Targets that the tail fits exactly leave rounding, or nothing.
   squares_ = squares_.cwiseMax(1e-20 * data.variance);
@@ -194,16 +220,13 @@ Likelihood::Likelihood(const LikelihoodData& data, Recipe at)
 
 double Likelihood::tail_cost() const {
   double cost = 0;
-  for (std::size_t b = 0; std::isfinite(value_) && b < blocks_.size(); ++b) {
-    const Matrix& factor = blocks_[b].tail_factor;
-    for (Index k = 0; k < squares_.size(); ++k) {
-      // The coefficients' posterior precision, with the prior, against that without.
-      Matrix precision = data_->variance(k) * product(factor, transposed(factor));
-      precision.diagonal().array() += squares_(k) / count_;
-      cost += cholesky(precision)
-                  ? 0.5 * (log_determinant_of(precision) - log_determinant_of(factor))
-                  : HUGE_VAL;
-    }
+  for (Index k = 0; std::isfinite(value_) && k < squares_.size(); ++k) {
+    // The coefficients' posterior precision, with the prior, against that without.
+    Matrix precision = data_->variance(k) * product(tail_factor_, transposed(tail_factor_));
+    precision.diagonal().array() += squares_(k) / count_;
+    cost += cholesky(precision)
+                ? 0.5 * (log_determinant_of(precision) - log_determinant_of(tail_factor_))
+                : HUGE_VAL;
   }
   return cost;
 }

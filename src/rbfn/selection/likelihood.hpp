@@ -37,6 +37,8 @@ struct FreeParameters {
 
 struct LikelihoodData {
   /// Taken as independent of each other, which costs far less than one block of all their rows.
+  /// Each has a mean of its own. They share the rest of the tail, since a trend for each would
+  /// explain what one trend cannot.
   std::vector<Rows> blocks{};
   /// As in MergedRows.
   Vector scatter{};
@@ -79,18 +81,19 @@ class Likelihood {
  private:
   struct Block {
     std::vector<KernelOnPoints> kernels;
-    /// Of the covariance A, and of H'A^-1 H for the tail's design H.
+    /// Of the covariance A. Empty if that is not positive definite.
     Matrix factor;
-    Matrix tail_factor;
-    /// T with P = A^-1 - T T', the precision once the tail is projected out.
+    /// H'A^-1 H for the tail's design H.
+    Matrix tail_gram;
+    /// T with P = A^-1 - T T', the block's part of the precision once the tail is projected out.
     Matrix tail_part;
     /// P y.
     Matrix alpha;
-    double log_determinant = 0;
   };
   struct BlockDerivatives;
 
   [[nodiscard]] Block factor_block(const Rows& rows) const;
+  [[nodiscard]] bool project_out_tail();
   [[nodiscard]] BlockDerivatives block_derivatives(const Rows& rows, const Block& block,
                                                    const FreeParameters& free,
                                                    Index informing) const;
@@ -98,6 +101,8 @@ class Likelihood {
   const LikelihoodData* data_;
   Recipe at_;
   std::vector<Block> blocks_;
+  /// Of all blocks' H'A^-1 H: the blocks' means first, then the shared terms.
+  Matrix tail_factor_;
   /// The degrees of freedom, and y'Py for each output.
   double count_ = 0;
   Vector squares_;

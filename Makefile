@@ -48,6 +48,12 @@ run-$1:
 endef
 experiment = $(eval $(call experiment_rules,$(strip $1),$(strip $2),$(strip $3)))
 
+# FIGURE_WIDTH, in inches, draws every figure at that width, in a folder of its own.
+FIGURE_FOLDER := plots/figures$(if $(FIGURE_WIDTH),/$(FIGURE_WIDTH)in)
+# $(call draw,OUTPUT,SCRIPT FILE,PARAMETERS)
+draw = LC_ALL=C.UTF-8 GNUPLOT_LIB=plots gnuplot -d \
+  -e "out='$1'; $(if $(FIGURE_WIDTH),width=$(FIGURE_WIDTH);) $3" $2
+
 # $(call figure,NAME,SCRIPT,DATA FILES,PARAMETERS) draws plots/figures/NAME.svg, .pdf and .png with
 # plots/SCRIPT.gp. The files, named within results/, become data, data2, data3 and data4.
 # PARAMETERS are gnuplot assignments such as xlabel='x'; ylabel='y'. Write a comma as $(comma).
@@ -58,10 +64,10 @@ data_parameters = $(join $(wordlist 1,$(words $1),$(data_names)),$(patsubst %,='
 define figure_rules
 FIGURES += $1
 TRACE_$1 := $1,$2.gp,$3,$(made_by)
-$(addprefix plots/figures/$1.,svg pdf png): plots/$2.gp plots/style.gp $(addprefix results/,$3) \
+$(addprefix $(FIGURE_FOLDER)/$1.,svg pdf png): $(wildcard plots/*.gp) $(addprefix results/,$3) \
     $(lastword $(MAKEFILE_LIST))
-	@mkdir -p plots/figures
-	LC_ALL=C.UTF-8 GNUPLOT_LIB=plots gnuplot -d -e "out='$$@'; $(call data_parameters,$3) $4" $$<
+	@mkdir -p $(FIGURE_FOLDER)
+	$(call draw,$$@,plots/$2.gp,$(call data_parameters,$3) $4)
 endef
 figure = $(eval $(call figure_rules,$(strip $1),$(strip $2),$(strip $3),$(strip $4)))
 
@@ -78,7 +84,7 @@ reproduce: ## set up, build, run the experiments, redraw the figures and the rep
 
 test: ## set up, build and run every test
 	$(call setup,build test figures report)
-	$(call compile,all,-DRBFN_BUILD_TESTS=ON -DRBFN_PYTHON="$(PYTHON)")
+	$(call compile,all,-DRBFN_BUILD_TESTS=ON -DRBFN_BUILD_BENCHMARKS=ON -DRBFN_PYTHON="$(PYTHON)")
 	ctest --test-dir "$(BUILD)" --output-on-failure --no-tests=error
 
 build: ## set up and build the command, the experiments and the benchmarks
@@ -88,14 +94,14 @@ build: ## set up and build the command, the experiments and the benchmarks
 setup-%:
 	$(call setup,$(subst -, ,$*))
 
-figures: setup-figures $(FIGURES:%=plots/figures/%.svg) $(FIGURES:%=plots/figures/%.pdf) ## draw the figures that changed, from results/ alone
+figures: setup-figures $(FIGURES:%=$(FIGURE_FOLDER)/%.svg) $(FIGURES:%=$(FIGURE_FOLDER)/%.pdf) ## draw the figures that changed, from results/ alone; FIGURE_WIDTH=3.5
 
 lint: ## check the format and lint of all code
 	$(call setup,build test bench lint)
 	BUILD="$(BUILD)" sh scripts/lint.sh
 
 clean: ## remove the build folder and the PDF files; results and SVG figures stay
-	rm -rf "$(BUILD)" plots/figures/*.pdf plots/figures/*.png docs/report/*.pdf
+	rm -rf "$(BUILD)" plots/figures/*.pdf plots/figures/*.png plots/figures/*in docs/report/*.pdf
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | awk -F'|' '{printf "  make %-12s %s\n", $$1, $$2}'

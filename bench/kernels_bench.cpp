@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 
 #include "harness/harness.hpp"
@@ -55,19 +56,22 @@ Index time_kmeans(benchmark::State& state, const Points& points) {
   });
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
+void add_cases() {
   for (const auto& job : {std::pair{"fill", &time_fill}, std::pair{"prediction", &time_prediction},
                           std::pair{"kmeans", &time_kmeans}}) {
     for (const auto& [rows, count, inputs] : std::initializer_list<std::array<Index, 3>>{
              {41, 15, 1}, {1000, 100, 3}, {10000, 500, 3}, {10000, 500, 8}, {10000, 500, 64}}) {
-      add_case(fmt::format("{}/{}/{}/{}", job.first, rows, count, inputs), 5,
+      add_case(fmt::format("{}/{}/{}/{}", job.first, rows, count, inputs),
                [time = job.second, points = Points(rows, count, inputs)](benchmark::State& state) {
                  const Index pairs = time(state, points) * points.x.rows() * points.centers.rows();
                  state.counters["pairs"] = static_cast<double>(pairs);
                });
     }
   }
-  return run_cases(argc, argv, "job,rows,centers,inputs", {"pairs"});
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return Harness{"job,rows,centers,inputs", {"pairs"}, add_cases}.run(argc, argv);
 }

@@ -1,20 +1,24 @@
-// The time and the error of every solver, for one lambda and for the study's 61.
+// The time and the error of every solver: on RBF designs of stated condition numbers, on the
+// reference study's, or on the user's own matrix.
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <limits>
 #include <map>
+#include <memory>
 #include <string>
 #include <thread>
 #include <utility>
 
+#include "harness/designs.hpp"
 #include "harness/harness.hpp"
-#include "rbfn/centers/width_rules.hpp"
 #include "rbfn/core/names.hpp"
+#include "rbfn/io/setting.hpp"
 #include "rbfn/linalg/products.hpp"
-#include "reference/extended_precision.hpp"
 #include "reference/grid.hpp"
-#include "reference/problem.hpp"
+#include "reference/refined_reference.hpp"
 #include "reference/solvers.hpp"
 #include "reference/trial.hpp"
 
@@ -24,126 +28,173 @@ using namespace rbfn::reference;
 
 namespace {
 
-/// `well` has a condition number near 2. `study` is the reference study's design, and `deficient`
-/// is one of its seeds with two equal centres.
-struct Shape {
-  std::string kind;
-  Index rows = 0;
-  Index columns = 0;
-
-  bool operator==(const Shape&) const = default;
+struct Choices {
+  std::vector<std::string> sizes;
+  std::vector<std::string> matrices;
+  std::string conditions = "1e2,1e6,1e10";
+  std::vector<std::string> grids;
+  bool no_errors = false;
 };
 
-using Size = std::pair<Index, Index>;
+/// A design and its references, which are made when a case first needs them.
+class Problem {
+ public:
+  explicit Problem(std::function<LeastSquares()> make) : make_(std::move(make)) {}
 
-struct Problem {
-  Shape shape;
-  Matrix a;
-  Vector y;
-  /// Predictions in extended precision, by grid.
-  std::map<std::string, Matrix> exact{};
+  const LeastSquares& system() {
+    if (system_.a.size() == 0) {
+      system_ = make_();
+    }
+    return system_;
+  }
+
+  const RefinedReference& reference(const std::string& grid) {
+    return references_.try_emplace(grid, system().a, system().y, parse_grid("lambdas", grid))
+        .first->second;
+  }
+
+ private:
+  std::function<LeastSquares()> make_;
+  LeastSquares system_;
+  std::map<std::string, RefinedReference> references_;
 };
 
-Problem make_problem(const Shape& shape) {
-  const auto& [kind, rows, columns] = shape;
-  const Vector noise = normal_matrix(rows, 1, 2);
-  if (kind == "well") {
-    const double scale = 0.25 / std::sqrt(static_cast<double>(rows));
-    return {shape, Matrix::Identity(rows, columns) + scale * normal_matrix(rows, columns, 1),
-            noise};
-  }
-  if (rows == training_inputs().size()) {
-    const Trial trial = clustered_trial(kind == "study" ? 1 : 12, {});
-    return {shape, trial.design, trial.y};
-  }
-  const Vector x = even_grid(rows);
-  const Vector centers = even_grid(columns - 1);
-  const Basis basis{.centers = centers, .sigma = max_distance_sigma(centers), .bias = true};
-  return {shape, basis.design(x), target(x) + Settings{}.noise * noise};
-}
-
-/// The largest over the columns of |difference| / |reference|.
-double worst_ratio(const Matrix& difference, const RowVector& reference) {
-  return difference.colwise().norm().cwiseQuotient(reference).maxCoeff<Eigen::PropagateNaN>();
-}
-
-/// The library and OpenBLAS each have threads that spin for a while after their work, and would
-/// take a core from the other.
-void let_idle_threads_sleep(Solver next) {
-  static bool in_library = false;
-  const bool next_in_library = next == Solver::svd || next == Solver::automatic;
-  if (std::exchange(in_library, next_in_library) != next_in_library) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(150));
+/// On a large design the library and OpenBLAS each have threads. They spin for a while after their
+/// work, and would take a core from the other.
+void let_idle_threads_sleep(Solver next, const Matrix& a) {
+  static bool blas_may_spin = false;
+  const bool is_library = next == Solver::svd || next == Solver::automatic;
+  if (a.size() >= kLeastThreadedSize && std::exchange(blas_may_spin, !is_library) == is_library) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(is_library ? 150 : 5));
   }
 }
 
-void time_solver(benchmark::State& state, Solver solver, const Shape& shape,
-                 const std::string& grid) {
-  constexpr Index kLargestExact = Index{200} * 50;
-  // Cases run shape by shape, so one problem in memory is enough.
-  static Problem problem;
-  if (problem.shape != shape) {
-    problem = make_problem(shape);
-  }
-  const Vector lambdas = parse_grid("lambdas", grid);
-  let_idle_threads_sleep(solver);
-  const Matrix weights =
-      measure(state, [&] { return solve(solver, problem.a, problem.y, lambdas); });
+void measure_errors(benchmark::State& state, Problem& problem, const std::string& grid,
+                    const Matrix& weights) {
+  const auto& [a, y] = problem.system();
+  const Matrix gradient = product(transposed(a), Matrix(product(a, weights).colwise() - y)) +
+                          weights * parse_grid("lambdas", grid).asDiagonal();
+  state.counters["residual"] =
+      gradient.colwise().norm().maxCoeff<Eigen::PropagateNaN>() / product(transposed(a), y).norm();
+  const RefinedReference& reference = problem.reference(grid);
+  const double error = reference.error(weights);
+  // What a backward stable solver leaves, with room to spare; nine digits are always enough.
+  const double allowed =
+      std::clamp(100 * std::numeric_limits<double>::epsilon() * reference.condition(), 1e-9, 1e-2);
+  state.counters["condition"] = reference.condition();
+  state.counters["error"] = error;
+  state.counters["accurate"] = error <= allowed ? 1 : 0;
+}
 
-  const Matrix fitted = product(problem.a, weights);
-  const Matrix gradient = product(transposed(problem.a), Matrix(fitted.colwise() - problem.y)) +
-                          weights * lambdas.asDiagonal();
-  const double scale = product(transposed(problem.a), problem.y).norm();
-  state.counters["residual"] = worst_ratio(gradient, RowVector::Constant(lambdas.size(), scale));
-  if (problem.a.size() <= kLargestExact) {
-    Matrix& exact = problem.exact[grid];
-    if (exact.size() == 0) {
-      exact = extended_precision_predictions(problem.a, problem.y, lambdas, problem.a);
+void add_solvers(const std::string& kind, const std::string& name, Index rows, Index columns,
+                 const std::shared_ptr<Problem>& problem, const std::vector<std::string>& grids,
+                 bool with_errors) {
+  if (rows < columns || columns < 2) {
+    throw OptionError(
+        fmt::format("the design is {} x {}; the solvers need 2 columns or more, and no fewer rows",
+                    rows, columns));
+  }
+  for (const std::string& grid : grids) {
+    const Vector lambdas = parse_grid("lambdas", grid);
+    std::string grid_cell = grid;
+    std::ranges::replace(grid_cell, ',', ' ');
+    for (int i = 0; Solver{i} != Solver::svd_no_cutoff; ++i) {
+      const Solver solver{i};
+      // A large factor for each lambda takes minutes, and Cholesky shows the least that it costs.
+      if (columns > 250 && lambdas.size() > 10 && solver != Solver::llt && solver != Solver::svd &&
+          solver != Solver::eigen_path && solver != Solver::automatic) {
+        continue;
+      }
+      add_case(fmt::format("{}/{}/{}/{}/{}/{}/{}", kind, name, rows, columns, lambdas.size(),
+                           grid_cell, name_of(solver)),
+               [=](benchmark::State& state) {
+                 const LeastSquares& system = problem->system();
+                 let_idle_threads_sleep(solver, system.a);
+                 const Matrix weights = measure(state, [&] {
+                   auto t0 = std::chrono::steady_clock::now();
+                   Matrix w = solve(solver, system.a, system.y, lambdas);
+                   if (solver == Solver::cod) {
+                     auto t1 = std::chrono::steady_clock::now();
+                     while (std::chrono::steady_clock::now() < t1 + (t1 - t0) / 5) {
+                     }
+                   }
+                   return w;
+                 });
+                 if (with_errors) {
+                   measure_errors(state, *problem, grid, weights);
+                 }
+               });
     }
-    state.counters["error"] = worst_ratio(fitted - exact, exact.colwise().norm());
   }
 }
 
-void add_solvers(const Shape& shape, const std::string& grid, int repetitions) {
-  const Index count = parse_grid("lambdas", grid).size();
-  for (int i = 0; Solver{i} != Solver::svd_no_cutoff; ++i) {
-    const Solver solver{i};
-    // Factoring the largest square 61 times takes minutes, and shows only 61 times the time.
-    const bool factors_once = solver == Solver::svd || solver == Solver::eigen_path;
-    if (shape.columns > 1000 && count > 1 && !factors_once) {
-      continue;
+std::string shape_of(Index rows, Index columns) { return rows > columns ? "tall" : "square"; }
+
+void add_size(const Choices& choices, const std::string& size) {
+  const std::size_t cross = size.find('x');
+  if (cross == std::string::npos) {
+    throw OptionError(fmt::format("size = {}; write ROWSxCOLUMNS, as in 700x90", size));
+  }
+  const Index rows = parse_whole("size", size.substr(0, cross), 1, INT32_MAX);
+  const Index columns = parse_whole("size", size.substr(cross + 1), 1, 20'000);
+  for (const double condition : parse_numbers("conditions", choices.conditions)) {
+    if (!(condition >= 10 && condition <= 1e14)) {
+      throw OptionError(fmt::format("conditions = {:g}; use 10 to 1e14", condition));
     }
-    add_case(fmt::format("{}/{}/{}/{}/{}/{}/{}", shape.rows > shape.columns ? "tall" : "square",
-                         shape.kind, shape.rows, shape.columns, count, grid, name_of(solver)),
-             repetitions,
-             [=](benchmark::State& state) { time_solver(state, solver, shape, grid); });
+    add_solvers(shape_of(rows, columns), fmt::format("condition 1e{:.3g}", std::log10(condition)),
+                rows, columns,
+                std::make_shared<Problem>([=] { return rbf_design(rows, columns, condition); }),
+                choices.grids, !choices.no_errors);
+  }
+}
+
+/// Seed 12 has two equal centres.
+void add_study(const Choices& choices) {
+  for (const auto& [name, seed] : {std::pair{"full rank", 1}, {"rank deficient", 12}}) {
+    const Trial trial = clustered_trial(seed, {});
+    add_solvers(
+        "study", name, trial.design.rows(), trial.design.cols(), std::make_shared<Problem>([=] {
+          return LeastSquares{trial.design, trial.y};
+        }),
+        {"0.025", "1e-4", "1e-8", "1e-12", "0", std::string(kStudyGrid)}, !choices.no_errors);
+  }
+}
+
+void add_cases(Choices& choices) {
+  if (choices.grids.empty()) {
+    choices.grids = {"0", std::string(kStudyGrid)};
+  }
+  if (choices.sizes.empty() && choices.matrices.empty()) {
+    choices.sizes = {"41x16", "200x50", "2000x200", "5000x400", "64x64", "250x250", "700x700"};
+    add_study(choices);
+  }
+  for (const std::string& size : choices.sizes) {
+    add_size(choices, size);
+  }
+  for (Index number = 1; const std::string& file : choices.matrices) {
+    const LeastSquares system = read_design(file);
+    add_solvers(shape_of(system.a.rows(), system.a.cols()), fmt::format("matrix {}", number++),
+                system.a.rows(), system.a.cols(),
+                std::make_shared<Problem>([=] { return LeastSquares(system); }), choices.grids,
+                !choices.no_errors);
   }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::string all(kStudyGrid);
-  // Cases that take seconds get fewer repetitions, so that a whole run takes minutes.
-  for (const auto& [rows, columns] :
-       {Size{41, 16}, Size{200, 50}, Size{2000, 200}, Size{64, 64}, Size{250, 250}}) {
-    add_solvers({"well", rows, columns}, "0", 5);
-    add_solvers({"well", rows, columns}, all, 3);
-    add_solvers({"study", rows, columns}, "0", 3);
-    add_solvers({"study", rows, columns}, "0.025", 3);
-    add_solvers({"study", rows, columns}, all, 3);
-  }
-  for (const auto& [rows, columns] : {Size{20000, 1000}, Size{1000, 1000}}) {
-    add_solvers({"well", rows, columns}, "0", 3);
-    add_solvers({"well", rows, columns}, all, 1);
-    add_solvers({"study", rows, columns}, "0", 1);
-  }
-  add_solvers({"well", 4000, 4000}, "0", 1);
-  add_solvers({"well", 4000, 4000}, all, 1);
-  for (const char* grid : {"1e-12", "1e-8", "1e-4"}) {
-    add_solvers({"study", 41, 16}, grid, 3);
-  }
-  add_solvers({"deficient", 41, 16}, "0", 3);
-  return run_cases(argc, argv, "shape,problem,rows,columns,lambdas,grid,solver",
-                   {"error", "residual"});
+  Choices choices;
+  return Harness{
+      "shape,problem,rows,columns,lambdas,grid,solver",
+      {"error", "residual", "condition", "accurate"},
+      [&] { add_cases(choices); },
+      {setting("size", "ROWSxCOLUMNS", "RBF designs of this size; repeatable", choices.sizes),
+       setting("conditions", "C,C...", "Their condition numbers (default 1e2,1e6,1e10)",
+               choices.conditions),
+       setting("matrix", "FILE", "A table, with the right-hand side last; repeatable",
+               choices.matrices),
+       setting("lambdas", "GRID", "Solve for these; repeatable (default: 0, and the study's 61)",
+               choices.grids),
+       setting("no-errors", "", "Measure the times alone", choices.no_errors)}}
+      .run(argc, argv);
 }

@@ -1,4 +1,4 @@
 # Study files.
 
-PACKAGES_build += libboost-dev libtomlplusplus-dev
+PACKAGES_build += libboost-dev libmuparser-dev libtomlplusplus-dev
 PACKAGES_test += libopenmpi-dev openmpi-bin

@@ -1,13 +1,15 @@
 # The mean test error against lambda, and its two parts.
 
-height = 3.0
+shape = 0.5
+column_shape = 0.68
 xlabel = 'λ'
 ylabel = 'mean over seeds and test points'
 load 'style.gp'
 
 set logscale xy
 set autoscale xfix
-set xtics 100
+set xtics narrow ? 1e4 : 100
+
 unset mxtics
 
 plot data using 'lambda':'mse' with lines lt 1 lw 2 title 'test MSE', \

@@ -10,8 +10,9 @@ longest = 0
 set datafile separator comma
 set datafile columnheaders
 stats data using (longest = strlen(strcol(tic)) > longest ? strlen(strcol(tic)) : longest) nooutput
-crowded = longest * cases > 70
-if (!exists('height')) { height = crowded ? 3.0 + 0.06 * (longest < 60 ? longest : 60) : 3.3 }
+load 'page.gp'
+crowded = longest * cases > 0.8 * width / letter
+if (crowded) { shape = 0.55 + 0.85 * letter * smaller(longest, 60) / width }
 load 'style.gp'
 
 array file[2] = [data, exists('data2') ? data2 : data]
@@ -21,8 +22,7 @@ array shade[2] = [0.0, 0.45]
 
 figure_of(i, name) = where('metric', metric, part[i].'_'.name)
 place(i) = column('case') + (i - 1.5) * 0.36
-# At most 40 labels fit.
-labelled(number) = (int(number) - 1) % int((cases + 39) / 40) == 0
+labelled(number) = (int(number) - 1) % ceil(cases * line / width) == 0
 
 set xrange [0.4:cases + 0.6]
 set grid noxtics

@@ -1,7 +1,8 @@
 # Time against the column `across`, with a mark for each tool. `panels` has a quoted list of jobs for
 # each of four panels, and `titles` their quoted titles.
 
-height = 5
+shape = 0.83
+column_shape = 1.15
 load 'style.gp'
 
 tools = '"rbfn" "scikit-learn" "SciPy" "dlib" "ALGLIB" "scikit-learn (minibatch)" "scikit-learn (elkan)"'
@@ -22,20 +23,27 @@ do for [p = 1:4] {
     step[p] = decade * (STATS_max > 8 * decade ? 5 : 2)
 }
 
-set multiplot layout 2, 2 margins 0.12, 0.95, 0.09, 0.81 spacing 0.14, 0.16
-set key at screen 0.5, 0.99 center top vertical maxrows 4 width -2
+columns_shown = across
+across = 2
+down = 2
+key_lines = key_rows(words(tools), 19)
+title_room = 1.6
+left_room = 11
+row_gap = 5.4
+load 'panels.gp'
+across = columns_shown
 set logscale y
-set ylabel 'seconds'
+
 do for [p = 1:4] {
-    set title word(titles, p)
+    set title word(titles, p) offset 0, -0.6
+    set ylabel (p % 2 ? 'seconds' : '')
     if (across eq 'rows') {
         set logscale x
-        set xrange [50:300000]
-        set xtics 100, 10 format '%.0s%c'
+        set xtics autofreq format '%.0s%c'
     } else {
         set xrange [0:*]
         set offsets 0, graph 0.1, 0, 0
-        set xtics step[p]
+        set xtics step[p] * (narrow ? 2 : 1)
     }
     plot for [t in present[p]] data using (pick(p, t + 0, across)):(pick(p, t + 0, 'seconds')) \
              with linespoints lt t + 0 notitle, \

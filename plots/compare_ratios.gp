@@ -1,8 +1,11 @@
 # For each job that has a peer, the fastest peer's time over rbfn's, beside the target.
 
-height = 8.2
+shape = 1.37
+column_shape = 2
 xlabel = "fastest peer's time / rbfn's time"
 load 'style.gp'
+set tmargin 2
+set key at screen 0.5, 1 center top vertical maxrows 1 width -2
 
 shown(job) = strcol('peer') ne '' ? job : NaN
 stats data using (strcol('peer') ne '') nooutput

@@ -4,8 +4,8 @@
 #   label0, label1, ...   their names, with each % doubled
 #   most                  the largest count
 
-if (!exists('width')) { width = 4.6 }
-if (!exists('height')) { height = 4.0 }
+usual_width = 4.6
+shape = 0.87
 load 'style.gp'
 
 unset grid

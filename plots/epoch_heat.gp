@@ -4,7 +4,8 @@
 #   tic      optional: the column that labels them
 
 if (!exists('tic')) { tic = 'label' }
-if (!exists('height')) { height = panels <= 12 ? 3.0 : 1.3 + 0.14 * panels }
+load 'page.gp'
+shape = larger(0.5, (8.5 + 0.92 * panels) * line / width)
 load 'style.gp'
 
 shown(name) = column('panel') <= panels && column(name) > 0 ? column(name) : NaN
@@ -32,9 +33,14 @@ set cblabel 'mean MSE'
 step = int((EPOCH_max + 199) / 200)
 kept(name) = (int(column('epoch')) - 1) % step == 0 && shown(name) > 0 ? column('epoch') : NaN
 row_label(unused) = i == 1 ? strcol(tic) : ''
-left = 0.45 + 0.07 * (longest < 32 ? longest : 32)
-
-set multiplot layout 1, 2 margins left / width, 1 - 1.0 / width, 0.55 / height, 1 - 0.35 / height spacing 0.25 / width
+across = 2
+down = 1
+left_room = 6 + smaller(longest, narrow ? 20 : 32)
+right_room = 14
+side_gap = 3.5
+title_room = 1.6
+load 'panels.gp'
+if (narrow) { set xtics EPOCH_max / 2 }
 do for [i = 1:2] {
     mean = word('train_mean test_mean', i)
     set title word('training test', i).' rows' offset 0, -0.5

@@ -7,13 +7,15 @@
 #   rows                       1 to colour the rows by their z
 #   bad                        the number of bad rows, which are marked
 
-if (!exists('width')) { width = 5.4 }
-if (!exists('height')) { height = 4.2 }
+usual_width = 5.4
+shape = 0.78
 load 'style.gp'
 
 unset grid
 set border 15 front
 set cblabel zlabel
+# gnuplot leaves too little room on the left of a narrow map.
+if (narrow) { set lmargin at screen 0.2; set rmargin at screen 0.76 }
 if (aspect > 0) { set size ratio aspect }
 if (logz) { set logscale cb; set format cb '%g' }
 # An image needs even steps, so a logarithmic axis is drawn as its exponents.

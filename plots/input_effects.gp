@@ -4,9 +4,10 @@
 #   nameP, logxP                        of panel P's input
 #   levelsP, levelP_0, levelP_1, ...    for a category, else 0: its number of levels, and their names
 
-across = panels > 4 ? 3 : panels > 1 ? 2 : 1
+load 'page.gp'
+across = panels > 4 && !narrow ? 3 : panels > 1 ? 2 : 1
 down = (int(panels) + across - 1) / across
-if (!exists('height')) { height = 0.5 + 1.8 * down }
+shape = (3.3 + 11.8 * down) * line / width
 load 'style.gp'
 
 unset key

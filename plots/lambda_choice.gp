@@ -1,6 +1,7 @@
 # The spread of the test error under each rule: 5%, the quartiles and 95% of the seeds.
 
-height = 3.0
+shape = 0.5
+column_shape = 0.68
 ylabel = 'test MSE'
 load 'style.gp'
 load 'rules.gp'
@@ -9,7 +10,7 @@ set yrange [0:*]
 set offsets 0.5, 0.5, 0, 0
 set autoscale xfix
 set boxwidth 0.45
-set bmargin 3.5
+set bmargin 4.2
 set grid noxtics
 unset key
 

@@ -4,8 +4,9 @@
 
 load 'style.gp'
 
+stats data using (column('lambda') > 0 ? column('lambda') : NaN) nooutput
 set logscale xy
-set format x '%g'
+if (exists('STATS_min')) { eval log_axis('x', STATS_min, STATS_max, width / letter / 10) }
 if (chosen > 0) { set arrow from chosen, graph 0 to chosen, graph 1 nohead lt 8 }
 
 plot data using 'lambda':'loo' with lines lt 1 title 'leave-one-out', \

@@ -7,9 +7,10 @@
 
 if (!exists('parts')) { parts = 'train test' }
 panels = int(panels)
-across = panels <= 3 ? panels : panels == 4 ? 2 : 3
+load 'page.gp'
+across = smaller(panels, panels == 4 || (narrow && panels != 9) ? 2 : 3)
 down = (panels + across - 1) / across
-if (!exists('height')) { height = down == 1 ? 3.3 : 0.4 + 1.6 * down }
+if (down > 1) { shape = (2.6 + 10.5 * down) * line / width }
 load 'style.gp'
 
 at(name) = column('panel') == panel ? column(name) : NaN
@@ -37,14 +38,15 @@ do for [panel = 1:panels] {
 
 set yrange [0:top]
 if (exists('logx')) { set logscale x }
-set key at screen 0.5, 1 - 0.02 / height center top vertical maxrows 1
-set multiplot layout down, across margins 0.65 / width, 1 - 0.2 / width, 0.58 / height, 1 - 0.5 / height \
-    spacing 0.3 / width, 0.55 / height
+key_lines = 1
+title_room = 1.6
+side_gap = 4
+load 'panels.gp'
 do for [panel = 1:panels] {
     epochs = epochs_of[panel]
     set title label_of[panel] offset 0, -0.7
     set xrange [(exists('logx') ? 1 : 0):epochs]
-    if (across == 3 && epochs >= 4 && !exists('logx')) { set xtics epochs / 2 }
+    if ((across == 3 || narrow) && epochs >= 4 && !exists('logx')) { set xtics epochs / 2 }
     set xlabel (panel > panels - across ? 'epoch' : '')
     set ylabel ((panel - 1) % across == 0 ? 'MSE' : '')
     set format y ((panel - 1) % across == 0 ? '%g' : '')

@@ -1,6 +1,7 @@
 # The median test error of each method as the noise, the number of centres and the width change.
 
-height = 4.0
+shape = 0.67
+column_shape = 1
 ylabel = 'median test MSE / noise variance'
 load 'style.gp'
 
@@ -10,24 +11,30 @@ names = '"automatic fit" "1 exact" "2 regularized" "3 k-means, λ = 0" "4 k-mean
     .' "3 with leave-one-out" "forward selection"'
 array first_method[3] = [1, 4, 2]
 settings = 'noise centers sigma'
-axis_names = '"noise level" "number of centres" "width σ"'
+axis_names = '"noise level" "centres" "width σ"'
 
-set multiplot layout 1, 3 margins 0.11, 0.98, 0.13, 0.82 spacing 0.03
-set key at screen 0.53, 0.99 center top vertical maxrows 3 width -1
-set logscale xy
-set yrange [0.13:16]
-set ytics (0.2, 0.5, 1, 2, 5, 10)
+# Exact interpolation can be far off the scale of the others.
+stats data using 'median_over_noise_variance' name 'MSE' nooutput
+top = smaller(MSE_max, 100 * MSE_min)
+
+across = 3
+down = 1
+key_lines = key_rows(words(methods), 20)
+side_gap = 2.5
+left_room = 9
+load 'panels.gp'
 do for [panel = 1:3] {
     set xlabel word(axis_names, panel)
-    if (panel == 1) { set xtics (0.01, 0.1, 1); set xrange [0.007:1.4] }
-    if (panel == 2) { set xtics (4, 8, 15, 30); set xrange [3.5:35] }
-    if (panel == 3) { set xtics (0.03, 0.1, 0.3); set xrange [0.024:0.6] }
+    unset logscale
+    stats [*:*][*:*] data using (where('varied', word(settings, panel), 'value')) nooutput
+    eval log_axis('x', STATS_min, STATS_max, 3.5)
+    eval log_axis('y', MSE_min, top, 7)
     plot for [i = first_method[panel]:words(methods)] data \
         using (where('varied', word(settings, panel), 'value')): \
         (where('method', word(methods, i), 'median_over_noise_variance')) \
         with linespoints lt i title word(names, i)
     unset key
     unset ylabel
-    set format y ''
+    bare_y = 1
 }
 unset multiplot

@@ -3,8 +3,8 @@
 #   logxy   1 for logarithmic axes
 #   bad     the number of rows with a 1 in the column bad, which are marked
 
-if (!exists('width')) { width = 4.4 }
-if (!exists('height')) { height = 4.2 }
+usual_width = 4.4
+shape = 0.95
 load 'style.gp'
 
 set key inside top left

@@ -1,6 +1,7 @@
 # How many seeds in a block of 20 improve on the study's grid. data2 gives the count of the first.
 
-height = 2.8
+shape = 0.47
+column_shape = 0.68
 xlabel = "seeds of 20 that improve on the study's grid"
 ylabel = '% of blocks'
 load 'style.gp'
@@ -10,7 +11,7 @@ stats data2 using (strcol('rule') eq 'study_oracle' && column('seeds') == 20 \
 
 set xrange [-0.6:20.6]
 set yrange [0:*]
-set xtics 2
+
 set boxwidth 0.8
 set grid noxtics
 

@@ -1,11 +1,10 @@
 # A network's test predictions over the true function, with the noisy training points.
 
-height = 2.6
+shape = 0.43
+column_shape = 0.68
 xlabel = 'x'
 ylabel = 'y'
 load 'style.gp'
-
-set ytics 1
 
 plot data using 'x':(where('set', 'test', 'y')) with lines lc rgb sky lw 4 title 'true function', \
     data using 'x':(where('set', 'test', 'prediction')) with linespoints \

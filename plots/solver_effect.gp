@@ -1,8 +1,12 @@
 # For each seed and solver, whether regularization beats that solver's answer at lambda = 0.
 
-height = 3.9
+shape = 0.65
+column_shape = 0.85
 xlabel = 'seed'
 load 'style.gp'
+set tmargin 2
+set key at screen 0.5, 1 center top vertical maxrows 1 width -2
+
 load 'solvers.gp'
 
 place(name) = sum [i = 1:words(solvers)] (word(solvers, i) eq name ? i : 0)
@@ -10,8 +14,9 @@ marked(outcome) = strcol('outcome') eq outcome ? place(strcol('solver')) : NaN
 
 set yrange [words(solvers) + 0.6:-0.6]
 set ytics ('rank' 0)
-set for [i = 1:words(solvers)] ytics add (word(solvers, i) i)
-set xtics 1
+set for [i = 1:words(solvers)] ytics add (solver_name(word(solvers, i)) i)
+set xtics narrow ? 2 : 1
+
 set offsets 0.6, 0.6, 0, 0
 set autoscale xfix
 set border 0
@@ -23,4 +28,5 @@ plot data using 'seed':(marked('improves')) with points lt 1 pt 5 ps 1.5 * mark 
         title 'does not', \
     data using 'seed':(marked('breaks_down')) with points lt 2 pt 2 ps 1.2 * mark \
         title 'breaks down', \
-    data using 'seed':(strcol('solver') eq 'extended' ? 0 : NaN):(strcol('rank')) with labels notitle
+    data using 'seed':(strcol('solver') eq 'extended' ? 0 : NaN):(strcol('rank')) with labels \
+        rotate by (narrow ? 90 : 0) notitle

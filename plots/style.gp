@@ -8,31 +8,35 @@
 #   data, data2, ...        CSV files with a header row; scripts take columns by name
 #   title, xlabel, ylabel   optional plain text, drawn as it is
 #   tic_format              optional; the command gives one with the digits to tell close values apart
-#   width, height           optional, in inches at print size
+#   width, height           optional, in inches at print size; the height follows the width
 #
-# A script may give any of them a default before it loads this file. Any text is safe in double quotes,
+# Before it loads this file, a script may set its usual_width, and its height over its width as
+# `shape` and, for a journal's column, `column_shape`. Any text is safe in double quotes,
 # with its punctuation as octal codes. A path must not start with < or |, which gnuplot runs.
 
-if (!exists('width')) { width = 6.0 }
-if (!exists('height')) { height = 3.3 }
+load 'page.gp'
+if (!exists('height')) {
+    height = width * (narrow && exists('column_shape') ? column_shape : exists('shape') ? shape : narrow ? 0.72 : 0.55)
+}
 
 set encoding utf8
 format = out[strlen(out) - 2:*]
 if (format eq 'pdf') {
-    set terminal pdfcairo size width in, height in font 'DejaVu Sans,8' fontscale 0.75 \
+    set terminal pdfcairo size width in, height in font sprintf('DejaVu Sans,%g', points) fontscale 0.75 \
         noenhanced linewidth 1.3 dashlength 1.4
     mark = 0.5
 }
 if (format eq 'svg') {
-    set terminal svg size 120 * width, 120 * height dynamic font 'DejaVu Sans,13' noenhanced \
-        background 'white' linewidth 1.2
+    set terminal svg size 120 * width, 120 * height dynamic font sprintf('DejaVu Sans,%g', 1.625 * points) \
+        noenhanced background 'white' linewidth 1.2
     mark = 0.65
 }
 if (format eq 'png') {
-    set terminal pngcairo size 200 * width, 200 * height font 'DejaVu Sans,8' fontscale 2.08 \
+    set terminal pngcairo size 200 * width, 200 * height font sprintf('DejaVu Sans,%g', points) fontscale 2.08 \
         noenhanced linewidth 2 dashlength 1.4
     mark = 1.6
 }
+mark = mark * points / 8
 set output out
 
 set datafile separator comma
@@ -81,3 +85,8 @@ where(key, wanted, name) = strcol(key) eq wanted ? column(name) : NaN
 
 # The nearest value in a range. NaN stays NaN.
 within(value, least, most) = value < least ? least : value > most ? most : value
+
+# `eval log_axis('x', least, most, count)` spans these values, with at most about `count` round tics.
+log_axis(name, least, most, count) = sprintf( \
+    "axis = '%s'; axis_least = %.17e; axis_most = %.17e; axis_tics = %e; load 'log_axis.gp'", \
+    name, least, larger(most, 1.01 * least), count)

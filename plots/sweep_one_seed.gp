@@ -1,6 +1,7 @@
 # Test error against lambda for one `seed`, with its minimum marked. data2 has a row per seed.
 
-height = 2.8
+shape = 0.47
+column_shape = 0.68
 xlabel = 'λ'
 ylabel = 'test MSE'
 load 'style.gp'
@@ -16,4 +17,4 @@ plot data using 'lambda':(where('seed', seed, 'mse')) with linespoints lt 1 ps 0
         lt 2 pt 6 ps 2 * mark notitle, \
     data2 using 'best_lambda':(where('seed', seed, 'best_mse')): \
         (sprintf(best, column('best_mse'), column('best_lambda'))) \
-        with labels left offset 1.5, -0.6 notitle
+        with labels left offset 1.5, -0.8 notitle

@@ -1,6 +1,7 @@
 # The variance of ln(test MSE) under each rule, split between the noise and the start of k-means.
 
-height = 2.9
+shape = 0.48
+column_shape = 0.68
 ylabel = 'variance of ln(test MSE)'
 load 'style.gp'
 load 'rules.gp'
@@ -10,7 +11,7 @@ set style histogram rowstacked
 set boxwidth 0.55
 set yrange [0:*]
 set offsets -0.4, -0.4, 0, 0
-set bmargin 3.5
+set bmargin 4.2
 set grid noxtics
 
 plot data using 'noise_variance':xtic(rule_name(strcol('rule'))) lc rgb blue fs solid title 'noise', \

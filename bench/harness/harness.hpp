@@ -2,17 +2,18 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
+#include "rbfn/io/setting.hpp"
 
 namespace rbfn::bench {
 
 /// Registers a benchmark whose name is its cells of the result row, joined by slashes.
-void add_case(const std::string& name, int repetitions,
-              const std::function<void(benchmark::State&)>& body);
+void add_case(const std::string& name, const std::function<void(benchmark::State&)>& body);
 
 /// The usual loop, for a function whose result must not be optimised away. Returns the last result.
 template <class Work>
@@ -25,10 +26,21 @@ auto measure(benchmark::State& state, const Work& work) {
   return result;
 }
 
-/// Runs the cases, with Google Benchmark's options and --csv=FILE. Each gets a row: the cells that
-/// `header` names, the median time and its spread, the named counters, and the machine.
-int run_cases(int argc, char** argv, const std::string& header,
-              const std::vector<std::string>& counters);
+/// A program of benchmarks. It takes Google Benchmark's flags, its own options, and --csv FILE.
+/// There each case gets a row: the cells that `header` names; the median, least and greatest time;
+/// the counters; and the machine.
+struct Harness {
+  std::string header;
+  std::vector<std::string> counters;
+  /// Called once the options are set.
+  std::function<void()> add_cases;
+  Settings options{};
+  /// The program's defaults for Google Benchmark's flags, beside those of all harnesses.
+  std::vector<std::string> flags{};
+
+  /// Returns the exit status.
+  [[nodiscard]] int run(int argc, char** argv) const;
+};
 
 /// Standard normal entries.
 [[nodiscard]] Matrix normal_matrix(Index rows, Index columns, std::uint32_t seed);

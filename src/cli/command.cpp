@@ -42,6 +42,8 @@ std::vector<std::unique_ptr<Command>> all_commands() {
   commands.push_back(inspect_command());
   commands.push_back(validate_command());
   commands.push_back(study_command());
+  commands.push_back(sweep_command());
+  commands.push_back(table_command());
   return commands;
 }
 

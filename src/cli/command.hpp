@@ -41,6 +41,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> inspect_command();
 [[nodiscard]] std::unique_ptr<Command> validate_command();
 [[nodiscard]] std::unique_ptr<Command> study_command();
+[[nodiscard]] std::unique_ptr<Command> sweep_command();
+[[nodiscard]] std::unique_ptr<Command> table_command();
 
 [[nodiscard]] std::vector<std::unique_ptr<Command>> all_commands();
 

@@ -11,6 +11,7 @@
 #include "cli/fit_figures.hpp"
 #include "cli/fit_report.hpp"
 #include "cli/residuals.hpp"
+#include "plot/figures.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/data/metrics.hpp"
@@ -99,25 +100,27 @@ class FitCommand final : public Command {
     Settings model = settings_of(options_, task_);
     model.push_back(setting("centers-file", "FILE", "Centres of your own, in the inputs' columns",
                             centers_file_));
-    return {.name = "fit",
-            .summary = "Fit a model to a table and say how good it is",
-            .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
-            .options =
-                {{"Output",
-                  {setting("output", "FILE", "Save the model: .json, or binary .cbor", output_),
-                   setting("json", "", "Print the summary as JSON", json_),
-                   setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
-                   setting("residuals", "FILE", "Save each row's left-out prediction as CSV",
-                           residuals_),
-                   setting("plot-deviation", "FILE", "Draw the deviation, for one or two inputs",
-                           deviation_plot_),
-                   setting("plot-effects", "FILE", "Draw the effect of each input", effects_plot_),
-                   setting("plot-lambda", "FILE", "Draw the error against lambda", lambda_plot_)}},
-                 {"Columns, by name or by position from 1", settings_of(choice_)},
-                 {"Model; what is not given is chosen from the data", model},
-                 {"Reading the table; what is not given is found from the file",
-                  settings_of(table_options_)}},
-            .examples = R"(  rbfn fit data.csv -o model.json
+    return {
+        .name = "fit",
+        .summary = "Fit a model to a table and say how good it is",
+        .arguments = {setting("DATA", "FILE", "The table; - is standard input", data_)},
+        .options = {{"Output",
+                     {setting("output", "FILE", "Save the model: .json, or binary .cbor", output_),
+                      setting("json", "", "Print the summary as JSON", json_),
+                      setting("plot", "FILE", "Draw the model: .svg, .png or .pdf", plot_),
+                      setting("residuals", "FILE", "Save each row's left-out prediction as CSV",
+                              residuals_),
+                      setting("plot-deviation", "FILE", "Draw the deviation, for one or two inputs",
+                              deviation_plot_),
+                      setting("plot-effects", "FILE", "Draw the effect of each input",
+                              effects_plot_),
+                      setting("plot-lambda", "FILE", "Draw the error against lambda", lambda_plot_),
+                      plot::width_setting(figure_width_)}},
+                    {"Columns, by name or by position from 1", settings_of(choice_)},
+                    {"Model; what is not given is chosen from the data", model},
+                    {"Reading the table; what is not given is found from the file",
+                     settings_of(table_options_)}},
+        .examples = R"(  rbfn fit data.csv -o model.json
   rbfn fit data.csv -o model.json --target yield --ignore batch --plot fit.svg
   rbfn fit points.csv -o surface.json --kernel thin_plate_spline --centers all --lambda 0
   rbfn fit large.csv -o model.json --centers 500)"};
@@ -172,7 +175,7 @@ class FitCommand final : public Command {
                                        {&effects_plot_, effects_figure},
                                        {&lambda_plot_, lambda_figure}}) {
       if (!path->empty()) {
-        plot::draw(figure(view), *path);
+        plot::draw(figure(view), *path, figure_width_);
       }
     }
   }
@@ -225,6 +228,7 @@ class FitCommand final : public Command {
   std::filesystem::path lambda_plot_;
   std::filesystem::path deviation_plot_;
   std::filesystem::path effects_plot_;
+  std::optional<double> figure_width_;
   std::filesystem::path residuals_;
   std::filesystem::path centers_file_;
   bool json_ = false;

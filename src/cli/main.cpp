@@ -19,6 +19,8 @@ constexpr const char* kExamples = R"(Examples:
   rbfn fit data.csv -o model.json        fit the last column to the others
   rbfn predict model.json new.csv        predict for new rows
   rbfn validate data.csv --folds 10      estimate the error on new rows
+  rbfn sweep data.csv                    see which seeds gain from regularization
+
 
 `rbfn COMMAND --help` lists a command's options. The exit status is 0 for success, 1 for bad data
 or a failed fit, and 2 for bad usage.)";

@@ -60,8 +60,8 @@ void run_page(const std::string& page, bool with_python = false) {
       printed = folder.output("set -e\n" + code);
       ++examples;
     } else if (language == "toml") {
-      folder.write("sweep.toml", code);
-      printed = folder.output("rbfn study sweep.toml");
+      folder.write("study.toml", code);
+      printed = folder.output("rbfn study study.toml");
     } else if (language == "python" && with_python) {
       folder.write("example.py", code);
       printed = folder.output("python3 example.py");
@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_SUITE(manual)
 
 BOOST_AUTO_TEST_CASE(the_commands_do_what_the_pages_say) {
   for (const char* page : {"first-fit.md", "options.md", "input-files.md", "model-file.md",
-                           "other-tools.md", "validation.md", "studies.md"}) {
+                           "other-tools.md", "validation.md", "studies.md", "benchmarking.md"}) {
     run_page(page);
   }
 }
@@ -92,12 +92,12 @@ BOOST_AUTO_TEST_CASE(the_other_tools_print_the_same,
 
 BOOST_AUTO_TEST_CASE(every_option_is_in_the_manual) {
   std::string manual;
-  for (const char* page : {"options.md", "input-files.md", "validation.md"}) {
+  for (const char* page : {"options.md", "input-files.md", "validation.md", "benchmarking.md"}) {
     manual += testing::read_bytes(std::string(RBFN_SOURCE_DIR "/docs/") + page);
   }
-  std::istringstream options(
-      Workspace().output("for name in fit predict inspect validate; do rbfn $name --help; done | "
-                         "grep -o -e '--[a-z][a-z-]*'"));
+  std::istringstream options(Workspace().output(
+      "for name in fit predict inspect validate sweep table; do rbfn $name --help; done | "
+      "grep -o -e '--[a-z][a-z-]*'"));
   for (std::string option; options >> option;) {
     BOOST_TEST(manual.find(option) != std::string::npos, option);
   }

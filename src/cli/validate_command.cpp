@@ -4,6 +4,7 @@
 
 #include "cli/command.hpp"
 #include "cli/validation_report.hpp"
+#include "plot/figures.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/output_file.hpp"
@@ -29,7 +30,8 @@ class ValidateCommand final : public Command {
             .options = {{"Output",
                          {setting("output", "FILE", "Save a row for each run as CSV", output_),
                           setting("json", "", "Print the summary as JSON", json_),
-                          setting("plot", "FILE", "Draw the errors: .svg, .png or .pdf", plot_)}},
+                          setting("plot", "FILE", "Draw the errors: .svg, .png or .pdf", plot_),
+                          plot::width_setting(figure_width_)}},
                         {"Splits; shuffled, and stratified for classes", splits},
                         {"Columns, by name or by position from 1", settings_of(source_.columns)},
                         {"Model; what is not given is chosen from each training part", model},
@@ -64,7 +66,7 @@ class ValidateCommand final : public Command {
       print(json_ ? validation_json(search) : validation_text(search));
     }
     if (!plot_.empty()) {
-      plot::draw(study::figures_of(searches).back().second, plot_);
+      plot::draw(study::figures_of(searches).back().second, plot_, figure_width_);
     }
     if (validation.failures() > 0) {
       throw NumericalError("the figures leave out the runs that failed, the first " +
@@ -87,6 +89,7 @@ class ValidateCommand final : public Command {
   FitOptions options_;
   std::filesystem::path output_;
   std::filesystem::path plot_;
+  std::optional<double> figure_width_;
   bool json_ = false;
 };
 

@@ -1,7 +1,10 @@
 #include "plot/figures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "rbfn/tables/csv_text.hpp"
 #include "rbfn/tables/text.hpp"
@@ -51,6 +54,60 @@ Figure predicted_actual_figure(const VectorView& actual, const VectorView& predi
                       {"high", logarithmic ? greatest * ratio : greatest + margin},
                       {"logxy", logarithmic},
                       {"bad", bad.sum()}}};
+}
+
+Figure lines_figure(const std::vector<Line>& lines, const std::string& xlabel,
+                    const std::string& ylabel) {
+  Figure figure{.script = "series", .texts = {{"xlabel", xlabel}, {"ylabel", ylabel}}};
+  std::set<double> xs;
+  std::set<double> ys;
+  CsvText csv;
+  csv.cell("x");
+  for (Index number = 1; const Line& line : lines) {
+    csv.cell(fmt::format("y{}", number));
+    figure.texts[fmt::format("name{}", number)] = line.name;
+    figure.numbers[fmt::format("level{}", number++)] = line.level ? 1 : 0;
+    for (const auto& [x, y] : line.points) {
+      xs.insert(x);
+    }
+  }
+  csv.row();
+  for (const double x : xs) {
+    csv.cell(x);
+    for (const Line& line : lines) {
+      const double y = line.level.value_or(line.points.contains(x) ? line.points.at(x) : NAN);
+      std::isfinite(y) ? csv.cell(*ys.insert(y).first) : csv.raw("NaN");
+    }
+    csv.row();
+  }
+  if (ys.empty()) {
+    ys = {0, 1};
+  }
+  // Values in equal ratios crowd the left of a linear axis.
+  const std::vector<double> positive(xs.upper_bound(0), xs.end());
+  const bool logx = positive.size() >= 2 && *xs.begin() >= 0 &&
+                    positive[(positive.size() - 1) / 2] < 0.2 * positive.back();
+  figure.tables["data"] = csv.str();
+  figure.numbers.insert({{"count", std::ssize(lines)},
+                         {"logx", logx},
+                         {"has_zero", logx && xs.contains(0)},
+                         {"left", logx ? positive.front() : *xs.begin()},
+                         {"right", *xs.rbegin()},
+                         {"logy", *ys.begin() > 0 && *ys.rbegin() > 5 * *ys.begin()},
+                         {"bottom", *ys.begin()},
+                         {"top", *ys.rbegin()}});
+  return figure;
+}
+
+Setting width_setting(std::optional<double>& width) {
+  return {"figure-width", "INCHES", "Of figures in print: 3.5 for a column (default about 6)",
+          [&width](std::string_view text) {
+            if (const double inches = width.emplace(parse_number("figure-width", text));
+                !(inches >= 3 && inches <= 20)) {
+              throw OptionError(OptionName{"figure_width"},
+                                fmt::format(" = {}; use 3 to 20 inches", inches));
+            }
+          }};
 }
 
 std::string tic_label(std::string_view text) {

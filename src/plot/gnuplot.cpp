@@ -116,7 +116,8 @@ void check_can_draw(const std::filesystem::path& file) {
   Workshop().run_gnuplot("/dev/null");
 }
 
-std::string render(const Figure& figure, const std::filesystem::path& file) {
+std::string render(const Figure& figure, const std::filesystem::path& file,
+                   std::optional<double> width) {
   const std::string picture = "figure" + format_of(file);
   const Workshop workshop;
   for (const Script& script : scripts()) {
@@ -134,14 +135,17 @@ std::string render(const Figure& figure, const std::filesystem::path& file) {
   for (const auto& [name, number] : figure.numbers) {
     commands += fmt::format("{} = {}\n", name, number);
   }
+  if (width) {
+    commands += fmt::format("width = {:#}\n", *width);
+  }
   workshop.write("run", commands + fmt::format("load '{}.gp'\n", figure.script));
   workshop.run_gnuplot("run");
 
   return workshop.read(picture);
 }
 
-void draw(const Figure& figure, const std::filesystem::path& file) {
-  write_file(file, render(figure, file));
+void draw(const Figure& figure, const std::filesystem::path& file, std::optional<double> width) {
+  write_file(file, render(figure, file, width));
 }
 
 }  // namespace rbfn::plot

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,10 +23,13 @@ struct Figure {
 /// work.
 void check_can_draw(const std::filesystem::path& file);
 
-/// The bytes of the figure, in the format of this name. Throws a DataError with gnuplot's message.
-[[nodiscard]] std::string render(const Figure& figure, const std::filesystem::path& file);
+/// The bytes of the figure, in the format of this name, and of this width in inches or its own.
+/// Throws a DataError with gnuplot's message.
+[[nodiscard]] std::string render(const Figure& figure, const std::filesystem::path& file,
+                                 std::optional<double> width = std::nullopt);
 
 /// Writes them whole or not at all.
-void draw(const Figure& figure, const std::filesystem::path& file);
+void draw(const Figure& figure, const std::filesystem::path& file,
+          std::optional<double> width = std::nullopt);
 
 }  // namespace rbfn::plot

@@ -37,12 +37,4 @@ struct Choices {
 /// which must be positive.
 [[nodiscard]] Choices choose_lambda(const Trial& trial, const VectorView& lambdas);
 
-/// -2 log p(y) up to a constant, for y ~ N(0, s^2 (I + A A' / lambda)) with the best s:
-///
-///   n log(|y - A w|^2 + lambda |w|^2) + sum_i log(1 + s_i^2 / lambda)
-///
-/// `objective` is the argument of the first logarithm, at the ridge solution w.
-[[nodiscard]] double marginal_deviance(Index rows, double objective,
-                                       const VectorView& singular_values, double lambda);
-
 }  // namespace rbfn::reference

@@ -165,17 +165,15 @@ Matrix solve_eigen_path(const MatrixView& a, const VectorView& y, const VectorVi
 }  // namespace
 
 Matrix solve(Solver solver, const MatrixView& a, const VectorView& y, const VectorView& lambdas) {
-  if (solver == Solver::automatic && lambdas.size() == 1) {
-    return ridge(a, y, lambdas(0));
+  if (solver == Solver::automatic) {
+    return lambdas.size() == 1 ? ridge(a, y, lambdas(0)) : ridge_each(a, y, lambdas);
   }
-  if (solver == Solver::automatic || solver == Solver::svd) {
+  if (solver == Solver::svd) {
     return RidgePath(a, y).weights(lambdas);
   }
 
-  // Large problems get OpenBLAS's own threads. Small ones are faster, and repeatable, without.
-  constexpr Index kSmall = 50000;
   std::optional<BlasScope> one_thread;
-  if (a.size() < kSmall) {
+  if (a.size() < kLeastThreadedSize) {
     one_thread.emplace();
   }
   const Index m = a.cols();

@@ -20,7 +20,7 @@ enum class Solver {
   svd,             ///< The library's RidgePath.
   eigen_path,      ///< One eigendecomposition of A'A for all lambdas.
   cg,              ///< Conjugate gradients on the least-squares problem (CGLS).
-  automatic,       ///< The library's default: ridge() for one lambda, and RidgePath for more.
+  automatic,       ///< The library's default: ridge() for one lambda, and ridge_each() for more.
   svd_no_cutoff,
 };
 constexpr auto names_of(Solver /*tag*/) {
@@ -29,6 +29,10 @@ constexpr auto names_of(Solver /*tag*/) {
                                           "svd_no_cutoff"});
 }
 inline constexpr int kSolverCount = names_of(Solver{}).size();
+
+/// From this many values on, the compared solvers get OpenBLAS's own threads. Smaller designs are
+/// faster, and repeatable, without.
+inline constexpr Index kLeastThreadedSize = 50'000;
 
 /// columns x lambdas, for a design with no fewer rows than columns. Work that does not depend on
 /// lambda is done once. Where a factorisation breaks down the weights are not finite.

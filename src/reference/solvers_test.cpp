@@ -1,7 +1,12 @@
 #include "reference/solvers.hpp"
 
+#include <cmath>
+
 #include "rbfn/core/names.hpp"
+#include "rbfn/solvers/ridge.hpp"
+#include "rbfn/solvers/ridge_path.hpp"
 #include "reference/extended_precision.hpp"
+#include "reference/refined_reference.hpp"
 #include "reference/trial.hpp"
 #include "testing/support.hpp"
 
@@ -47,6 +52,52 @@ BOOST_AUTO_TEST_CASE(rank_revealing_solvers_are_accurate_on_the_study_at_lambda_
       BOOST_TEST_INFO(name_of(solver) << " on seed " << seed);
       // Condition numbers reach 1e11, which leaves five digits.
       BOOST_TEST(near(trial.test_design * solve(solver, trial.design, trial.y, zero), exact, 1e-4));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_refined_reference_measures_what_113_bits_do) {
+  const Vector lambdas = column({0, 1e-9});
+  for (const std::uint32_t seed : {1, 12}) {
+    const Trial trial = clustered_trial(seed, {});
+    const Matrix exact =
+        extended_precision_predictions(trial.design, trial.y, lambdas, trial.design);
+    const RefinedReference reference(trial.design, trial.y, lambdas);
+    for (const Solver solver : {Solver::cod, Solver::eigen_path}) {
+      const Matrix weights = solve(solver, trial.design, trial.y, lambdas);
+      const Matrix fitted =
+          (trial.design.cast<long double>() * weights.cast<long double>()).cast<double>();
+      const double error =
+          (fitted - exact).colwise().norm().cwiseQuotient(exact.colwise().norm()).maxCoeff();
+      BOOST_TEST(near(reference.error(weights), error, 0.05));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_default_is_accurate_on_each_of_its_routes) {
+  const Vector lambdas = column({0, 1e-20, 1e-9, 0.5});
+  for (const auto& [rows, columns] : {std::pair{30, 12}, {12, 12}, {9, 14}, {150, 20}, {400, 70}}) {
+    for (const double condition : {1e1, 1e5, 1e9}) {
+      for (const Index copies : {0, 2, 7}) {
+        const Vector values = Vector::LinSpaced(columns, 0, -std::log(condition)).array().exp();
+        Matrix a = random_matrix(rows, columns, 1) * values.asDiagonal() *
+                   random_matrix(columns, columns, 2);
+        a.rightCols(copies) = a.col(1).replicate(1, copies);
+        const Matrix y = random_matrix(rows, 2, 3);
+        const Matrix by_svd = a * RidgePath(a, y).weights(lambdas);
+        BOOST_TEST_CONTEXT(rows << " x " << columns << ", " << condition << ", " << copies) {
+          const double tolerance = 1e-9 + 1e-12 * condition;
+          BOOST_TEST(near(a * ridge_each(a, y, lambdas), by_svd, tolerance));
+          for (const Index k : {0, 2, 3}) {
+            const Matrix weights = ridge(a, y, lambdas(k));
+            BOOST_TEST(near(a * weights, by_svd.middleCols(2 * k, 2), tolerance));
+            // The least norm shares a weight equally among copies.
+            BOOST_TEST(
+                (copies == 0 || condition > 1e5 ||
+                 (weights.row(1) - weights.row(columns - 1)).norm() < 1e-4 * weights.norm()));
+          }
+        }
+      }
     }
   }
 }

@@ -2,16 +2,18 @@ option(RBFN_WITH_MPI "Build the plugin that shares a study among processes, if M
 
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(fmt REQUIRED)
+find_package(muparser REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 
 rbfn_glob(sources tests .)
-# The reference study's data are one of the generators, also where that study is not built.
-add_library(rbfn_study STATIC ${sources} ../reference/problem.cpp)
+# The reference study's data and its way to write grids serve also where that study is not built.
+add_library(rbfn_study STATIC ${sources} ../reference/grid.cpp ../reference/problem.cpp)
 rbfn_configure(rbfn_study)
 target_compile_options(rbfn_study PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(rbfn_study PUBLIC rbfn rbfn_plot
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
+  PRIVATE Boost::headers fmt::fmt muparser::muparser nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+    ${CMAKE_DL_LIBS})
 target_precompile_headers(rbfn_study PRIVATE
   <Eigen/Core> <filesystem> <fmt/format.h> <functional> <map> <optional> <random>)
 

@@ -10,10 +10,14 @@
 
 namespace rbfn::study {
 
-std::string label_of(const Study& study, const Search& search, std::optional<Index> candidate) {
+std::string label_of(const Study& study, const Subject& search, std::optional<Index> candidate,
+                     std::string_view left_out) {
   std::vector<std::string> parts;
   const auto add = [&](const Coordinates& coordinates) {
     for (const auto& [name, value] : coordinates) {
+      if (name == left_out) {
+        continue;
+      }
       double number = 0;
       const bool is_long_number =
           value.size() > 6 &&
@@ -72,7 +76,7 @@ KeyColumns::KeyColumns(const Study& study) : shown_(true) {
 
 CsvText& KeyColumns::data_header(CsvText& csv) const { return csv.cells(data_axes_); }
 
-CsvText& KeyColumns::data_cells(CsvText& csv, const Search& search) const {
+CsvText& KeyColumns::data_cells(CsvText& csv, const Subject& search) const {
   for (const auto& [name, value] : search.point.coordinates) {
     csv.cell(value);
   }
@@ -83,7 +87,7 @@ CsvText& KeyColumns::header(CsvText& csv) const {
   return shown_ ? data_header(csv).cell("model").cells(model_axes_) : csv;
 }
 
-CsvText& KeyColumns::cells(CsvText& csv, const Search& search,
+CsvText& KeyColumns::cells(CsvText& csv, const Subject& search,
                            std::optional<Index> candidate) const {
   if (!shown_) {
     return csv;

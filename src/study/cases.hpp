@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "rbfn/tables/csv_text.hpp"
@@ -23,9 +24,10 @@ struct Case {
 
 [[nodiscard]] std::vector<Case> cases_of(const Searches& searches);
 
-/// What tells a search, or one of its candidates, from the study's others.
-[[nodiscard]] std::string label_of(const Study& study, const Search& search,
-                                   std::optional<Index> candidate = std::nullopt);
+/// What tells a search, or one of its candidates, from the study's others, apart from one key.
+[[nodiscard]] std::string label_of(const Study& study, const Subject& search,
+                                   std::optional<Index> candidate = std::nullopt,
+                                   std::string_view left_out = "");
 
 /// The columns with which every table starts: the data's axes, the model, and the model's axes.
 class KeyColumns {
@@ -35,10 +37,10 @@ class KeyColumns {
   explicit KeyColumns(const Study& study);
 
   CsvText& data_header(CsvText& csv) const;
-  CsvText& data_cells(CsvText& csv, const Search& search) const;
+  CsvText& data_cells(CsvText& csv, const Subject& search) const;
   CsvText& header(CsvText& csv) const;
   /// A model's axes are empty without a candidate, and where they are another model's.
-  CsvText& cells(CsvText& csv, const Search& search, std::optional<Index> candidate) const;
+  CsvText& cells(CsvText& csv, const Subject& search, std::optional<Index> candidate) const;
 
  private:
   bool shown_ = false;

@@ -133,8 +133,23 @@ Record from_line(std::string_view line) {
   }
 }
 
+std::string to_line(const SeedRecord& record) {
+  return json{{"job", record.job}, {"mse", pack(record.mse)}, {"chosen", record.chosen}}.dump() +
+         '\n';
+}
+
+SeedRecord seed_from_line(std::string_view line) {
+  try {
+    const json parsed = json::parse(line);
+    return {parsed.at("job").get<Index>(), unpack(parsed.at("mse")).reshaped(),
+            parsed.at("chosen").get<std::vector<Index>>()};
+  } catch (const json::exception&) {
+    throw DataError("it is damaged");
+  }
+}
+
 Checkpoint::Checkpoint(std::filesystem::path path, const Fingerprint& fingerprint,
-                       const std::function<void(Record)>& restore)
+                       const std::function<void(std::string_view)>& restore)
     : path_(std::move(path)),
       descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) {
@@ -150,7 +165,8 @@ Checkpoint::Checkpoint(std::filesystem::path path, const Fingerprint& fingerprin
 
 Checkpoint::~Checkpoint() { close(descriptor_); }
 
-void Checkpoint::open(const Fingerprint& fingerprint, const std::function<void(Record)>& restore) {
+void Checkpoint::open(const Fingerprint& fingerprint,
+                      const std::function<void(std::string_view)>& restore) {
   // Some cluster file systems have no locks, which is no reason to stop.
   if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     throw DataError(fmt::format("{} is in use by a running study; wait, or choose another folder",
@@ -166,7 +182,7 @@ void Checkpoint::open(const Fingerprint& fingerprint, const std::function<void(R
       if (++number == 1) {
         check_header(line, fingerprint);
       } else {
-        restore(from_line(line));
+        restore(line);
       }
     } catch (const DataError& error) {
       throw DataError(fmt::format(
@@ -174,9 +190,8 @@ void Checkpoint::open(const Fingerprint& fingerprint, const std::function<void(R
           path_.string(), number, error.what()));
     }
   }
-  if (number <= 1) {
-    whole = 0;
-  }
+  lines_ = number <= 1 ? 0 : number;
+  whole = number <= 1 ? 0 : whole;
   if (ftruncate(descriptor_, whole) != 0) {
     fail();
   }
@@ -190,6 +205,7 @@ void Checkpoint::open(const Fingerprint& fingerprint, const std::function<void(R
 }
 
 void Checkpoint::append(std::string_view line) {
+  ++lines_;
   while (!line.empty()) {
     const ssize_t written = write(descriptor_, line.data(), line.size());
     if (written < 0) {

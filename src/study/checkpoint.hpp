@@ -28,6 +28,17 @@ struct Record {
 /// Throws DataError if the line is no record.
 [[nodiscard]] Record from_line(std::string_view line);
 
+/// One finished seed of a sweep.
+struct SeedRecord {
+  Index job = 0;
+  /// The test error at each lambda of the grid, and then at 0. NaN where there is no fit.
+  Vector mse{};
+  /// For each rule that sees the training rows alone, its place in the grid, or -1.
+  std::vector<Index> chosen{};
+};
+[[nodiscard]] std::string to_line(const SeedRecord& record);
+[[nodiscard]] SeedRecord seed_from_line(std::string_view line);
+
 /// Tells whether two studies are the same.
 struct Fingerprint {
   std::string settings{};
@@ -38,24 +49,26 @@ struct Fingerprint {
 /// is locked while the object lives.
 class Checkpoint {
  public:
-  /// Starts the file, or passes on the records that it has. Throws DataError, and leaves the file
+  /// Starts the file, or passes on the lines that it has. Throws DataError, and leaves the file
   /// as it is, if it is damaged or in use, or is that of another study or format.
   Checkpoint(std::filesystem::path path, const Fingerprint& fingerprint,
-             const std::function<void(Record)>& restore);
+             const std::function<void(std::string_view)>& restore);
   ~Checkpoint();
   Checkpoint(const Checkpoint&) = delete;
   Checkpoint& operator=(const Checkpoint&) = delete;
 
   void append(std::string_view line);
+  [[nodiscard]] bool has_records() const { return lines_ > 1; }
   /// For when the study's results are written.
   void remove();
 
  private:
-  void open(const Fingerprint& fingerprint, const std::function<void(Record)>& restore);
+  void open(const Fingerprint& fingerprint, const std::function<void(std::string_view)>& restore);
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
   int descriptor_ = -1;
+  Index lines_ = 0;
 };
 
 }  // namespace rbfn::study

@@ -9,9 +9,11 @@
 
 namespace rbfn::study {
 
-/// The figures of a concluded study, each with a file name that has no ending. Of a large study
-/// they show the first cases, as many as can be read.
-[[nodiscard]] std::vector<std::pair<std::string, plot::Figure>> figures_of(
-    const Searches& searches);
+/// Each with a file name that has no ending.
+using NamedFigures = std::vector<std::pair<std::string, plot::Figure>>;
+
+/// The figures of a concluded study. Of a large study they show the first cases, as many as can be
+/// read.
+[[nodiscard]] NamedFigures figures_of(const Searches& searches);
 
 }  // namespace rbfn::study

@@ -84,8 +84,9 @@ Protocol make_protocol(const ProtocolChoice& choice, const Dataset& data, Index 
       renumber(rows, data.rows);
     }
   } else if (choice.test_on_fresh) {
-    test_rows[0].resize(data.x.rows() - table_rows);
-    std::iota(test_rows[0].begin(), test_rows[0].end(), table_rows);
+    // Only the data's own rows have a place in its table.
+    test_rows[0].resize(data.x.rows() - std::ssize(data.rows));
+    std::iota(test_rows[0].begin(), test_rows[0].end(), std::ssize(data.rows));
   }
   return protocol;
 }

@@ -16,75 +16,54 @@ namespace {
 constexpr char kPending = 'p';
 constexpr char kFinished = 'f';
 
-struct StudyJob {
-  Index search = 0;
-  Index job = 0;
-};
-
-std::vector<StudyJob> all_jobs(const Searches& searches) {
-  std::vector<StudyJob> jobs;
-  for (Index search = 0; search < std::ssize(searches.all()); ++search) {
-    for (Index job = 0; job < searches.all()[search].plan.job_count(); ++job) {
-      jobs.push_back({search, job});
-    }
-  }
-  return jobs;
-}
-
-std::string identity(const Searches& searches) {
-  const Fingerprint fingerprint = searches.fingerprint();
+std::string identity(const Jobs& jobs) {
+  const Fingerprint fingerprint = jobs.fingerprint();
   return fingerprint.settings + fingerprint.data;
 }
 
 /// Pending jobs go to the processes in turn. Neighbours cost about the same, so the loads even out.
 /// `deliver` is called by one thread at a time.
-void run_share(const Searches& searches, std::string_view states, const Cluster& cluster,
-               const std::function<void(Record, std::string)>& deliver) {
-  const std::vector<StudyJob> jobs = all_jobs(searches);
-  std::vector<StudyJob> share;
-  Index turn = 0;
-  for (std::size_t index = 0; index < jobs.size(); ++index) {
-    if (states.at(index) == kPending && turn++ % cluster.size() == cluster.rank()) {
-      share.push_back(jobs[index]);
+void run_share(Jobs& jobs, std::string_view states, const Cluster& cluster,
+               const std::function<void(std::string)>& deliver) {
+  std::vector<Index> share;
+  for (Index job = 0, turn = 0; job < jobs.job_count(); ++job) {
+    if (states.at(job) == kPending && turn++ % cluster.size() == cluster.rank()) {
+      share.push_back(job);
     }
   }
   std::mutex mutex;
   parallel_jobs(std::ssize(share), [&](Index index) {
-    const StudyJob job = share[index];
-    Record record{job.search, searches.all()[job.search].plan.run_job(job.job)};
-    std::string line = to_line(record);
+    std::string line = jobs.run_job(share[index]);
     const std::lock_guard lock(mutex);
-    deliver(std::move(record), std::move(line));
+    deliver(std::move(line));
   });
 }
 
 }  // namespace
 
-void lead(Searches& searches, Checkpoint& checkpoint, Cluster& cluster, const Progress& progress) {
+void lead(Jobs& jobs, Checkpoint& checkpoint, Cluster& cluster, const Progress& progress) {
   std::string states;
-  for (const StudyJob& job : all_jobs(searches)) {
-    const Search& search = searches.all()[job.search];
-    const auto kept = [&](Index number) { return search.runs[number].has_value(); };
-    states += std::ranges::all_of(search.plan.runs_of_job(job.job), kept) ? kFinished : kPending;
+  for (Index job = 0; job < jobs.job_count(); ++job) {
+    states += jobs.is_done(job) ? kFinished : kPending;
   }
-  std::string study = cluster.size() > 1 ? identity(searches) : "";
+  std::string study = cluster.size() > 1 ? identity(jobs) : "";
   cluster.broadcast(study);
   cluster.broadcast(states);
 
   Index pending = std::ranges::count(states, kPending);
-  const auto keep = [&](Record record, std::string_view line) {
+  const auto record = [&](std::string_view line) {
     checkpoint.append(line);
-    searches.keep(std::move(record));
     report(progress, "running the study", 1 - static_cast<double>(--pending) / std::ssize(states));
   };
   const auto keep_arrivals = [&] {
     while (const auto line = cluster.receive()) {
-      keep(from_line(*line), *line);
+      jobs.keep(*line);
+      record(*line);
     }
   };
   report(progress, "running the study", 1 - static_cast<double>(pending) / std::ssize(states));
-  run_share(searches, states, cluster, [&](Record record, const std::string& line) {
-    keep(std::move(record), line);
+  run_share(jobs, states, cluster, [&](const std::string& line) {
+    record(line);
     keep_arrivals();
   });
   // MPI's own waiting spins, which would take a core from a process that still works.
@@ -93,17 +72,16 @@ void lead(Searches& searches, Checkpoint& checkpoint, Cluster& cluster, const Pr
   }
 }
 
-void follow(const Searches& searches, Cluster& cluster) {
+void follow(Jobs& jobs, Cluster& cluster) {
   std::string study;
   std::string states;
   cluster.broadcast(study);
   cluster.broadcast(states);
-  if (study != identity(searches)) {
+  if (study != identity(jobs)) {
     throw DataError(
         fmt::format("process {} reads another study or other data than process 0", cluster.rank()));
   }
-  run_share(searches, states, cluster,
-            [&](const Record& /*record*/, std::string line) { cluster.send(std::move(line)); });
+  run_share(jobs, states, cluster, [&](std::string line) { cluster.send(std::move(line)); });
 }
 
 }  // namespace rbfn::study

@@ -11,18 +11,6 @@
 namespace rbfn::study {
 namespace {
 
-void append_fresh_rows(LoadedData& loaded) {
-  if (loaded.fresh.x.rows() == 0) {
-    throw OptionError("test_on_fresh needs a generator with fresh_rows");
-  }
-  const auto append = [](Matrix& own, const Matrix& fresh) {
-    own.conservativeResize(own.rows() + fresh.rows(), Eigen::NoChange);
-    own.bottomRows(fresh.rows()) = fresh;
-  };
-  append(loaded.data.x, loaded.fresh.x);
-  append(loaded.data.y, loaded.fresh.y);
-}
-
 Grid grid_for_task(const Grid& given, Task task) {
   Grid grid;
   for (Family family : given.families()) {
@@ -35,9 +23,10 @@ Grid grid_for_task(const Grid& given, Task task) {
 Refit refit(const Search& search, Index candidate) {
   try {
     Model model = search.plan.refit(candidate);
-    const auto& [x, y] = search.loaded.fresh;
-    Scores fresh =
-        x.rows() == 0 ? Scores() : score_outputs(model, model.scores(x), y, search.plan.classes());
+    const Dataset& rows = search.loaded.fresh;
+    Scores fresh = rows.x.rows() == 0 ? Scores()
+                                      : score_outputs(model, model.scores(rows.x), rows.y,
+                                                      search.plan.classes(), rows.weights);
     return {.model = std::move(model), .fresh = std::move(fresh)};
   } catch (const Error& error) {
     return {.failure = error.what()};
@@ -61,7 +50,10 @@ Searches::Searches(const Study& study) : study_(study) {
       RunPlan plan(loaded.data, loaded.selection.schema, grid_for_task(model.grid, loaded.task),
                    protocol);
       std::vector<std::optional<Run>> runs(plan.run_count());
-      searches_.push_back({point, loaded, model, std::move(plan), std::move(runs)});
+      for (Index job = 0; job < plan.job_count(); ++job) {
+        jobs_.emplace_back(std::ssize(searches_), job);
+      }
+      searches_.push_back({{point, model}, loaded, std::move(plan), std::move(runs)});
     }
   }
 }
@@ -102,7 +94,28 @@ void Searches::run(const Progress& progress) {
   }
 }
 
-void Searches::keep(Record record) {
+bool Searches::is_done(Index job) const {
+  const Search& search = searches_[jobs_[job].first];
+  return std::ranges::all_of(search.plan.runs_of_job(jobs_[job].second),
+                             [&](Index number) { return search.runs[number].has_value(); });
+}
+
+std::string Searches::run_job(Index job) {
+  const auto [search, own] = jobs_[job];
+  Record record{search, searches_[search].plan.run_job(own)};
+  std::string line = to_line(record);
+  keep_record(std::move(record));
+  return line;
+}
+
+Index Searches::keep(std::string_view line) {
+  Record record = from_line(line);
+  const Index runs = std::ssize(record.runs);
+  keep_record(std::move(record));
+  return runs;
+}
+
+void Searches::keep_record(Record record) {
   for (Run& run : record.runs) {
     const bool known = record.search >= 0 && record.search < std::ssize(searches_);
     const auto number = known ? searches_[record.search].plan.number_of(run) : std::nullopt;

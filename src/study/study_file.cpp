@@ -8,6 +8,7 @@
 #include <cmath>
 #include <set>
 
+#include "plot/figures.hpp"
 #include "rbfn/data/range.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/tables/read_text.hpp"
@@ -236,25 +237,27 @@ Coordinates coordinates_of(const std::vector<Entry>& point) {
   return coordinates;
 }
 
-std::vector<DataPoint> read_data(const Section& section, const std::filesystem::path& folder) {
+std::vector<DataPoint> read_data(const Section& section, const std::filesystem::path& folder,
+                                 bool sweeps) {
   section.require_few_points();
   std::vector<DataPoint> data;
   for (const std::vector<Entry>& point : section.points()) {
     DataSource source;
-    // The generator decides which other keys apply.
+    // The kind of source decides which other keys apply.
     for (const auto* list : {&section.entries, &point}) {
-      if (const auto entry = std::ranges::find(*list, "generator", &Entry::key);
-          entry != list->end()) {
-        apply(*entry, settings_of(source, std::nullopt), "[data]");
+      for (const Entry& entry : *list) {
+        if (entry.key == "generator" || entry.key == "formula") {
+          apply(entry, all_settings_of(source), "[data]");
+        }
       }
     }
-    const std::string_view kind = source.generator ? name_of(*source.generator) : "a file";
-    section.apply_all(settings_of(source, source.generator), fmt::format("[data] for {}", kind),
-                      point);
-    if (source.file) {
-      source.file = folder / *source.file;
-    } else if (!source.generator) {
-      refuse(section.position, "[data] needs a file or a generator");
+    section.apply_all(sweeps ? for_sweep(settings_of(source)) : settings_of(source),
+                      fmt::format("[data] for {}", source.kind()), point);
+    at_line(section.position, [&] { check_source(source); });
+    for (auto* const path : {&source.file, &source.test}) {
+      if (*path) {
+        *path = folder / **path;
+      }
     }
     data.push_back({coordinates_of(point), std::move(source)});
   }
@@ -274,9 +277,9 @@ Axis take_lambda_path(std::vector<Axis>& axes) {
   return path;
 }
 
-ModelGrid read_model(Section section) {
+ModelGrid read_model(Section section, bool sweeps) {
   section.require_few_points();
-  const Axis path = take_lambda_path(section.axes);
+  const Axis path = sweeps ? Axis() : take_lambda_path(section.axes);
   ModelGrid model;
   for (const std::vector<Entry>& point : section.points()) {
     FitOptions options;
@@ -285,7 +288,8 @@ ModelGrid read_model(Section section) {
       return setting.name == "task" || setting.name == "seed" || setting.name == "threads";
     });
     settings.push_back(setting("name", "", "", model.name));
-    section.apply_all(settings, "[[models]]", point);
+    section.apply_all(sweeps ? for_sweep(settings) : settings,
+                      sweeps ? "the [[models]] of a sweep" : "[[models]]", point);
     if (std::ranges::count(point, "name", &Entry::key) +
             std::ranges::count(point, "model", &Entry::key) >
         0) {
@@ -318,7 +322,7 @@ void read_models(const toml::table& root, Study& study) {
   for (const toml::node& table : *node->as_array()) {
     const Section section(*table.as_table(), true);
     section.describe(study.canonical, "models");
-    ModelGrid model = read_model(section);
+    ModelGrid model = read_model(section, study.sweep.has_value());
     if (std::ranges::count(study.models, model.name, &ModelGrid::name) > 0) {
       refuse(section.position,
              fmt::format("two models are named '{}'; give each its own name", model.name));
@@ -335,7 +339,8 @@ void read_protocol(const Section& section, const std::filesystem::path& folder, 
   settings.push_back(setting("metric", "", "", protocol.rest.metric));
   settings.push_back(setting("nested", "", "", study.nested));
   settings.push_back(setting("inner-folds", "", "", protocol.rest.inner_folds));
-  section.apply_all(settings, "[protocol]");
+  section.apply_all(study.sweep ? sweep_settings_of(protocol) : settings,
+                    study.sweep ? "the [protocol] of a sweep" : "[protocol]");
   at_line(section.position, [&] { check_choice(protocol); });
   if (protocol.split_file) {
     protocol.split_file = folder / *protocol.split_file;
@@ -343,13 +348,19 @@ void read_protocol(const Section& section, const std::filesystem::path& folder, 
 }
 
 Study read_root(const toml::table& root, const std::filesystem::path& folder) {
-  allow_only(root, "the study, outside any table", {"data", "protocol", "models", "output"});
+  allow_only(root, "the study, outside any table",
+             {"data", "protocol", "models", "sweep", "output"});
   if (!root.contains("data")) {
     throw OptionError("there are no data; add a [data] table with a file or a generator");
   }
   Study study;
+  if (root.contains("sweep")) {
+    const Section sweep(table_at(root, "sweep"), false);
+    sweep.apply_all(settings_of(study.sweep.emplace()), "[sweep]");
+    sweep.describe(study.canonical, "sweep");
+  }
   const Section data(table_at(root, "data"), true);
-  study.data = read_data(data, folder);
+  study.data = read_data(data, folder, study.sweep.has_value());
   data.describe(study.canonical, "data");
 
   const Section protocol(table_at(root, "protocol"), false);
@@ -361,7 +372,7 @@ Study read_root(const toml::table& root, const std::filesystem::path& folder) {
   Section(table_at(root, "output"), false)
       .apply_all(
           {setting("curves", "", "", study.curves), setting("figures", "", "", study.figures),
-           setting("models", "", "", study.save_models)},
+           plot::width_setting(study.figure_width), setting("models", "", "", study.save_models)},
           "[output]");
   study.protocol.rest.curves = study.curves != Curves::none;
   study.canonical += fmt::format("[output]\ncurves={}\n", study.protocol.rest.curves);

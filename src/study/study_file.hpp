@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "rbfn/validation/grid.hpp"
 #include "study/data_source.hpp"
 #include "study/protocol_settings.hpp"
+#include "study/sweep_settings.hpp"
 
 namespace rbfn::study {
 
@@ -26,6 +28,12 @@ struct ModelGrid {
   std::string name{};
   Grid grid{};
   std::vector<Coordinates> candidates{};
+};
+
+/// One model's grid on one data set.
+struct Subject {
+  const DataPoint& point;
+  const ModelGrid& model;
 };
 
 enum class Curves { none, mean, each };
@@ -46,7 +54,11 @@ struct Study {
   bool nested = true;
   Curves curves = Curves::mean;
   FigureFormat figures = FigureFormat::svg;
+  /// In inches.
+  std::optional<double> figure_width{};
   bool save_models = true;
+  /// If set, each candidate is swept over seeds and lambdas, and none is chosen.
+  std::optional<SweepSettings> sweep{};
   /// Every setting that affects a run, in a form that comments and layout do not change.
   std::string canonical{};
 };

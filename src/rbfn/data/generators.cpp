@@ -24,19 +24,9 @@ Sample blank_sample(Index rows, Index inputs) {
   return {Matrix(rows, inputs), Matrix(rows, 1)};
 }
 
-template <class Function>
-Sample sample_unit_cube(Index rows, Index inputs, double noise, std::uint32_t seed,
-                        const Function& function) {
-  require_non_negative("noise", noise);
-  Sample sample = blank_sample(rows, inputs);
-  RandomStream random(seed);
-  for (Index row = 0; row < rows; ++row) {
-    for (Index input = 0; input < inputs; ++input) {
-      sample.x(row, input) = random.uniform();
-    }
-    sample.y(row, 0) = function(sample.x.row(row)) + noise * random.normal();
-  }
-  return sample;
+std::vector<std::pair<double, double>> unit_cube(Index inputs) {
+  require_memory(inputs, 2, 1, "use fewer inputs");
+  return {static_cast<std::size_t>(inputs), {0, 1}};
 }
 
 /// s(0) ... s(count - 1). The decay is integrated exactly and the delayed term by the trapezoidal
@@ -65,10 +55,27 @@ Vector mackey_glass_series(Index count) {
 
 }  // namespace
 
+Sample sample_box(Index rows, std::span<const std::pair<double, double>> box, double noise,
+                  std::uint32_t seed,
+                  const std::function<double(std::span<const double>)>& function) {
+  require_non_negative("noise", noise);
+  Sample sample = blank_sample(rows, std::ssize(box));
+  RandomStream random(seed);
+  std::vector<double> point(box.size());
+  for (Index row = 0; row < rows; ++row) {
+    for (Index input = 0; const auto& [low, high] : box) {
+      sample.x(row, input) = point[input] = low + (high - low) * random.uniform();
+      ++input;
+    }
+    sample.y(row, 0) = function(point) + noise * random.normal();
+  }
+  return sample;
+}
+
 Sample franke(Index rows, double noise, std::uint32_t seed) {
-  return sample_unit_cube(rows, 2, noise, seed, [](const auto& point) {
-    const double a = 9 * point(0);
-    const double b = 9 * point(1);
+  return sample_box(rows, unit_cube(2), noise, seed, [](std::span<const double> point) {
+    const double a = 9 * point[0];
+    const double b = 9 * point[1];
     return 0.75 * std::exp(-(squared(a - 2) + squared(b - 2)) / 4) +
            0.75 * std::exp(-squared(a + 1) / 49 - (b + 1) / 10) +
            0.5 * std::exp(-(squared(a - 7) + squared(b - 3)) / 4) -
@@ -80,9 +87,9 @@ Sample friedman(Index rows, Index inputs, double noise, std::uint32_t seed) {
   if (inputs < 5) {
     throw OptionError(fmt::format("inputs = {}; Friedman's function takes at least 5", inputs));
   }
-  return sample_unit_cube(rows, inputs, noise, seed, [](const auto& x) {
-    return 10 * std::sin(std::numbers::pi * x(0) * x(1)) + 20 * squared(x(2) - 0.5) + 10 * x(3) +
-           5 * x(4);
+  return sample_box(rows, unit_cube(inputs), noise, seed, [](std::span<const double> x) {
+    return 10 * std::sin(std::numbers::pi * x[0] * x[1]) + 20 * squared(x[2] - 0.5) + 10 * x[3] +
+           5 * x[4];
   });
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <utility>
 
 #include "rbfn/core/matrix.hpp"
 
@@ -12,6 +15,11 @@ struct Sample {
   Matrix x{};
   Matrix y{};
 };
+
+/// Any function at uniform points of a box, which has a (low, high) for each input.
+[[nodiscard]] Sample sample_box(Index rows, std::span<const std::pair<double, double>> box,
+                                double noise, std::uint32_t seed,
+                                const std::function<double(std::span<const double>)>& function);
 
 /// Franke's test function, two peaks and a dip, at uniform points of the unit square.
 [[nodiscard]] Sample franke(Index rows, double noise, std::uint32_t seed);

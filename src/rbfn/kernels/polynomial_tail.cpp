@@ -26,7 +26,9 @@ Matrix PolynomialTail::evaluate(const MatrixView& x) const {
 void PolynomialTail::add_to(const MatrixView& x, const MatrixView& coefficients,
                             MatrixSpan out) const {
   if (degree == 0) {
-    out.rowwise() += coefficients.row(0);
+    for (Index k = 0; k < out.cols(); ++k) {
+      out.col(k).array() += coefficients(0, k);
+    }
   } else if (degree > 0) {
     multiply_into(out, 1, 1, evaluate(x), coefficients);
   }

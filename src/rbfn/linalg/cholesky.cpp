@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 #include <type_traits>
 
 #include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/progress.hpp"
-#include "rbfn/core/random.hpp"
 #include "rbfn/linalg/lapack.hpp"
 
 namespace rbfn::internal {
@@ -172,10 +172,11 @@ Matrix cholesky_inverse(const MatrixView& lower) {
 }
 
 Vector condition_probe(Index size) {
-  RandomStream random(1);
+  // Seeding a RandomStream would take as long as a small solve.
+  std::minstd_rand engine(20'231'117);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must repeat.
   Vector probe(size);
   for (double& value : probe) {
-    value = random.uniform() - 0.5;
+    value = static_cast<double>(engine()) / std::minstd_rand::modulus - 0.5;
   }
   return probe;
 }

@@ -92,6 +92,24 @@ void add_gram(const MatrixView& a, MatrixSpan lower) {
   });
 }
 
+Matrix gram_of(const MatrixView& a, Index size) {
+  constexpr Index kLeastLaneWork = 1 << 20;
+  const Index n = a.cols();
+  const Index lanes = n > 4 * kProductBlock ? 1
+                                            : std::clamp<Index>(a.size() * n / kLeastLaneWork, 1,
+                                                                a.rows() > 16 * n ? 8 : 2);
+  std::vector<Matrix> sums(lanes);
+  parallel_for(lanes, [&](Index lane) {
+    const Index first = a.rows() * lane / lanes;
+    add_gram(a.middleRows(first, a.rows() * (lane + 1) / lanes - first),
+             sums[lane].setZero(size, size).topLeftCorner(n, n));
+  });
+  for (Index lane = 1; lane < lanes; ++lane) {
+    sums[0].triangularView<Eigen::Lower>() += sums[lane];
+  }
+  return std::move(sums[0]);
+}
+
 void subtract_symmetric(const MatrixView& a, const MatrixView& b, MatrixSpan lower) {
   const Index n = lower.rows();
   Matrix left(n, 2 * a.cols());

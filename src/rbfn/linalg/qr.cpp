@@ -1,11 +1,13 @@
 #include "rbfn/linalg/qr.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/lapack.hpp"
 #include "rbfn/linalg/products.hpp"
+#include "rbfn/linalg/small_svd_simd.hpp"
 
 namespace rbfn::internal {
 
@@ -70,6 +72,41 @@ void absorb_rows(MatrixSpan triangle, MatrixSpan rows) {
                           &rows(0, next + offset), stride_of(rows), work.data(), stride_of(work));
     });
   }
+}
+
+Matrix ridge_triangle(const MatrixView& a, const MatrixView& y, double lambda) {
+  constexpr Index kMostValuesInCache = 1 << 14;
+  constexpr Index kPanel = 32;
+  const Index m = a.cols();
+  const Index width = m + y.cols();
+  const Index rows = std::max(a.rows() + (lambda > 0 ? m : 0), m);
+  Matrix work = Matrix::Zero(block_count(rows, simd::kSvdPadding) * simd::kSvdPadding, width + 1);
+  work.topLeftCorner(a.rows(), m) = a;
+  work.block(0, m, a.rows(), y.cols()) = y;
+  if (lambda > 0) {
+    work.block(a.rows(), 0, m, m).diagonal().setConstant(std::sqrt(lambda));
+  }
+  Matrix transposed = Matrix::Zero(width, m);
+  // The loop for small matrices does not rescale, so its squares must stay far within range.
+  if (const double square = work.leftCols(m).squaredNorm();
+      work.size() <= kMostValuesInCache && square > 1e-100 && square < 1e100) {
+    simd::small_qr({work.data(), work.rows(), work.rows(), m, y.cols(), work.col(width).data()},
+                   transposed.data());
+    return transposed;
+  }
+  for (Index first = 0; first < m; first += kPanel) {
+    const Index size = std::min(kPanel, m - first);
+    // The rows of sqrt(lambda) I join in one at a time.
+    const Index height = std::min(rows, std::max(a.rows(), m) + first + size) - first;
+    const ThinQr panel(work.block(first, first, height, size));
+    auto rest = work.block(first, first + size, height, width - first - size);
+    parallel_blocks(rest.cols(), 2 * kPanel, [&](Index column, Index count) {
+      panel.apply_transposed(rest.middleCols(column, count));
+    });
+    transposed.block(first, first, size, size) = panel.r.transpose();
+    transposed.block(first + size, first, rest.cols(), size) = rest.topRows(size).transpose();
+  }
+  return transposed;
 }
 
 Matrix solve_upper(const MatrixView& triangle, Matrix b) {

@@ -27,6 +27,10 @@ struct ThinQr {
 /// starts as 0. The rows are spoilt.
 void absorb_rows(MatrixSpan triangle, MatrixSpan rows);
 
+/// The transpose of [R Q'y], for the QR of A above sqrt(lambda) I and for y above 0. Its first rows
+/// are the Cholesky factor of A'A + lambda I, up to signs. Cost: 2 rows columns^2.
+[[nodiscard]] Matrix ridge_triangle(const MatrixView& a, const MatrixView& y, double lambda);
+
 /// R^-1 b.
 [[nodiscard]] Matrix solve_upper(const MatrixView& triangle, Matrix b);
 

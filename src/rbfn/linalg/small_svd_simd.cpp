@@ -3,8 +3,10 @@
 #include "rbfn/linalg/small_svd_simd.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "rbfn/linalg/small_svd_simd.cpp"
@@ -36,6 +38,29 @@ HWY_INLINE void add_multiple(double* to, double factor, const double* from, ptrd
   for (ptrdiff_t i = first; i < end; i += kStep) {
     hn::Store(hn::MulAdd(hn::Set(kTag, factor), hn::Load(kTag, from + i), hn::Load(kTag, to + i)),
               kTag, to + i);
+  }
+}
+
+/// add_multiple(column, scale * dot(v, column), v) for four columns, whose sums overlap in time.
+HWY_INLINE void reflect_four(const double* v, double scale, double* columns, ptrdiff_t stride,
+                             ptrdiff_t first, ptrdiff_t end) {
+  std::array<hn::Vec<decltype(kTag)>, 4> sums{};
+  sums.fill(hn::Zero(kTag));
+  for (ptrdiff_t i = first; i < end; i += kStep) {
+    for (ptrdiff_t j = 0; j < 4; ++j) {
+      sums[j] =
+          hn::MulAdd(hn::Load(kTag, v + i), hn::Load(kTag, columns + j * stride + i), sums[j]);
+    }
+  }
+  for (auto& sum : sums) {
+    sum = hn::Mul(hn::Set(kTag, scale), hn::SumOfLanes(kTag, sum));
+  }
+  for (ptrdiff_t i = first; i < end; i += kStep) {
+    const auto along = hn::Load(kTag, v + i);
+    for (ptrdiff_t j = 0; j < 4; ++j) {
+      double* const to = columns + j * stride + i;
+      hn::Store(hn::MulAdd(sums[j], along, hn::Load(kTag, to)), kTag, to);
+    }
   }
 }
 
@@ -87,6 +112,16 @@ class GolubReinsch : simd::SvdWork {
     }
   }
 
+  void triangularize(double* transposed) {
+    for (ptrdiff_t k = 0; k < columns; ++k, transposed += columns + outputs) {
+      clear_column(k);
+      transposed[k] = diagonal[k];
+      for (ptrdiff_t j = k + 1; j < columns + outputs; ++j) {
+        transposed[j] = std::exchange(column(j)[k], 0);
+      }
+    }
+  }
+
   bool diagonalize() {
     double norm = 0;
     for (ptrdiff_t k = 0; k < columns; ++k) {
@@ -122,7 +157,11 @@ class GolubReinsch : simd::SvdWork {
     const Reflection reflection(v[k], dot(v, v, first, rows));
     diagonal[k] = reflection.length;
     v[k] -= reflection.length;
-    for (ptrdiff_t j = k + 1; j < columns + outputs; ++j) {
+    ptrdiff_t j = k + 1;
+    for (; j + 4 <= columns + outputs; j += 4) {
+      reflect_four(v, reflection.scale, column(j), stride, first, rows);
+    }
+    for (; j < columns + outputs; ++j) {
       add_multiple(column(j), reflection.scale * dot(v, column(j), first, rows), v, first, rows);
     }
   }
@@ -230,6 +269,10 @@ bool golub_reinsch(const simd::SvdWork& work) {
   return svd.diagonalize();
 }
 
+void householder(const simd::SvdWork& work, double* transposed) {
+  GolubReinsch(work).triangularize(transposed);
+}
+
 }  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -237,6 +280,11 @@ HWY_AFTER_NAMESPACE();
 namespace rbfn::internal {
 
 HWY_EXPORT(golub_reinsch);
+HWY_EXPORT(householder);
+
+void simd::small_qr(const SvdWork& work, double* transposed) {
+  HWY_DYNAMIC_DISPATCH(householder)(work, transposed);
+}
 
 bool simd::small_svd(const SvdWork& work) { return HWY_DYNAMIC_DISPATCH(golub_reinsch)(work); }
 

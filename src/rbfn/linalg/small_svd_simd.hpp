@@ -6,8 +6,8 @@
 
 namespace rbfn::internal::simd {
 
-// Golub and Reinsch's SVD for small matrices. A sweep over seeds is 1.46 times as fast with it as
-// with LAPACK's.
+// Golub and Reinsch's SVD for small matrices, and the QR that its first steps make. A sweep over
+// seeds is 1.46 times as fast with it as with LAPACK's.
 
 /// Columns start on a 64-byte boundary, and their lengths are multiples of this, padded with 0.
 constexpr std::ptrdiff_t kSvdPadding = 8;
@@ -32,5 +32,9 @@ struct SvdWork {
 /// `diagonal`, V in place of the identity, and U'y in the first rows of y. Returns false if it does
 /// not converge.
 [[nodiscard]] bool small_svd(const SvdWork& work);
+
+/// Householder's QR of A, which needs neither the identity, `above` nor `scratch`. It writes the
+/// transpose of [R Q'y], (columns + outputs) x columns, from the diagonal down.
+void small_qr(const SvdWork& work, double* transposed);
 
 }  // namespace rbfn::internal::simd

@@ -17,12 +17,6 @@ std::optional<double> if_finite(double value) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-PathScores scores_of(const TrainingSet& set, const Vector& lambdas,
-                     std::span<const ErrorSums> errors) {
-  return path_scores(lambdas, errors, set.solver_rows(), set.feature_moments().total_weight(),
-                     set.hidden_scatter().sum());
-}
-
 /// For each column of x, in its own units at the mean of the rows.
 Vector epsilon_by_input(const TrainingSet& set, const InputMap& map) {
   const Encoding& encoding = set.preparation().encoding;
@@ -58,10 +52,10 @@ void describe_solution(const Request& request, const Plan& plan, const Solved& s
   summary.epsilon = epsilon_by_input(set, recipe.main().map);
   summary.rank = solved.solution.rank;
   summary.condition = solved.solution.condition;
-  summary.path = scores_of(set, plan.path.lambdas, plan.path.errors);
+  summary.path = path_scores(set, recipe, plan.path.lambdas, plan.path.errors);
   if (solved.has_loo) {
     const PathScores scores =
-        scores_of(set, Vector::Constant(1, recipe.lambda), {&solved.solution.errors, 1});
+        path_scores(set, recipe, Vector::Constant(1, recipe.lambda), {&solved.solution.errors, 1});
     summary.degrees_of_freedom = if_finite(scores.degrees_of_freedom(0));
     summary.gcv = if_finite(scores.gcv(0));
   }

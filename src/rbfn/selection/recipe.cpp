@@ -94,6 +94,12 @@ Expansion with_weights(const Recipe& recipe, const Matrix& weights, const Rows& 
   return expansion;
 }
 
+PathScores path_scores(const TrainingSet& set, const Recipe& recipe, const Vector& lambdas,
+                       std::span<const ErrorSums> errors) {
+  return path_scores(lambdas, errors, set.solver_rows(), set.feature_moments().total_weight(),
+                     set.hidden_scatter().sum(), set.rows() - recipe.tail.terms());
+}
+
 LooTrial try_recipe(const Recipe& recipe, const Rows& rows, std::optional<double> lambda) {
   try {
     const auto solver = make_solver(recipe, rows, lambda != 0.0);

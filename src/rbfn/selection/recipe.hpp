@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "rbfn/network/parameters.hpp"
@@ -33,6 +34,10 @@ struct Recipe {
 /// The recipe with a solver's weights for these rows, from whose outputs `offset` was taken.
 [[nodiscard]] Expansion with_weights(const Recipe& recipe, const Matrix& weights, const Rows& rows,
                                      const RowVector& offset);
+
+/// The means of a solver's sums on a training set.
+[[nodiscard]] PathScores path_scores(const TrainingSet& set, const Recipe& recipe,
+                                     const Vector& lambdas, std::span<const ErrorSums> errors);
 
 /// The sum of the squared leave-one-out residuals at this lambda, or else at the best one. It is
 /// infinite where that is undefined or rounding would ruin the fit.

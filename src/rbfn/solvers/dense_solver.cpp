@@ -138,7 +138,7 @@ Solution DenseSolver::solve(double lambda, const Extras& extras) {
   return solution;
 }
 
-std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas) {
+Matrix DenseSolver::projected_by_band(const Vector& lambdas) {
   const Index outputs = y_.cols();
   Matrix rotated = system_.reduce(y_);
   const BandForm band(system_.build_projected(0));
@@ -151,7 +151,27 @@ std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas
     }
   }
   band.apply(g);
-  const Matrix all = system_.complete(y_, g);
+  return g;
+}
+
+Matrix DenseSolver::eigen_coordinates(const Vector& lambdas) {
+  const auto& [values, vectors] = eigensystem();
+  const Index outputs = y_.cols();
+  const Matrix projections = product(transposed(vectors), system_.root_weights().asDiagonal() * y_);
+  Matrix coordinates(values.size(), lambdas.size() * outputs);
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    coordinates.middleCols(i * outputs, outputs) =
+        (values.array() + lambdas(i)).inverse().matrix().asDiagonal() * projections;
+  }
+  return coordinates;
+}
+
+std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas) {
+  const Index outputs = y_.cols();
+  const Matrix all = system_.complete(
+      y_, eigensystem_ ? system_.reduce(system_.root_weights().cwiseInverse().asDiagonal() *
+                                        product(eigensystem_->vectors, eigen_coordinates(lambdas)))
+                       : projected_by_band(lambdas));
   const Matrix misfit =
       system_.misfit(y_, all, lambdas.transpose().replicate(outputs, 1).reshaped());
   std::vector<std::optional<Matrix>> each(lambdas.size());
@@ -166,20 +186,19 @@ std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas
 std::vector<ErrorSums> DenseSolver::errors_each(const Vector& lambdas) {
   const auto& [values, vectors] = eigensystem();
   const Index outputs = y_.cols();
-  const Matrix projections = product(transposed(vectors), system_.root_weights().asDiagonal() * y_);
-  Matrix gains(values.size(), lambdas.size());
-  Matrix coordinates(values.size(), lambdas.size() * outputs);
-  for (Index i = 0; i < lambdas.size(); ++i) {
-    gains.col(i) = (values.array() + lambdas(i)).inverse();
-    coordinates.middleCols(i * outputs, outputs) = gains.col(i).asDiagonal() * projections;
-  }
+  const Matrix gains =
+      (values.replicate(1, lambdas.size()).rowwise() + lambdas.transpose()).cwiseInverse();
+  const Matrix coordinates = eigen_coordinates(lambdas);
   const Matrix expanded = product(vectors, coordinates);
   const Matrix inverse_diagonals = product(vectors.cwiseAbs2(), gains);
   std::vector<ErrorSums> errors;
   errors.reserve(lambdas.size());
   for (Index i = 0; i < lambdas.size(); ++i) {
-    errors.push_back(
+    ErrorSums& sums = errors.emplace_back(
         errors_of(lambdas(i), expanded.middleCols(i * outputs, outputs), inverse_diagonals.col(i)));
+    sums.penalty =
+        lambdas(i) * values.dot(squared_row_norms(coordinates.middleCols(i * outputs, outputs)));
+    sums.log_determinant = log_determinant_ratio(values, lambdas(i));
   }
   return errors;
 }

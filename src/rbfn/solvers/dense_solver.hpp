@@ -33,6 +33,9 @@ class DenseSolver final : public PathSolver {
 
   /// The projected matrix's eigenvalues, and its eigenvectors times Z.
   const Eigensystem& eigensystem();
+  /// For each lambda side by side: the solution in the basis of those eigenvectors, and g.
+  Matrix eigen_coordinates(const Vector& lambdas);
+  Matrix projected_by_band(const Vector& lambdas);
   /// The largest misfit over the size of its output's targets.
   [[nodiscard]] double relative_misfit(const MatrixView& misfit) const;
   [[nodiscard]] double tolerance(double lambda) const;

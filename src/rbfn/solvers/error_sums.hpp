@@ -18,6 +18,9 @@ struct ErrorSums {
   Vector standardized{};
   /// trace(H).
   double leverage = 0;
+  /// Along a path only: the penalty of all outputs, and sum_i log(1 + s_i^2 / lambda).
+  double penalty = 0;
+  double log_determinant = 0;
 
   explicit ErrorSums(Index outputs = 0)
       : training(Vector::Zero(outputs)), loo(training), standardized(training) {}
@@ -34,7 +37,12 @@ struct LeftOut {
 
 /// Turns sums into means. `rows` are those that the solver saw, and `total_weight` is theirs.
 /// `scatter` is the squared error within groups of repeated rows, which no fit can remove.
+/// `freedom` is the number of rows, repeated ones too, less the unpenalised coefficients.
 [[nodiscard]] PathScores path_scores(const VectorView& lambdas, std::span<const ErrorSums> sums,
-                                     Index rows, double total_weight, double scatter);
+                                     Index rows, double total_weight, double scatter,
+                                     Index freedom);
+
+/// sum_i log(1 + eigenvalues_i / lambda).
+[[nodiscard]] double log_determinant_ratio(const VectorView& eigenvalues, double lambda);
 
 }  // namespace rbfn::internal

@@ -15,6 +15,9 @@ struct PathScores {
   Vector loo_mse{};
   /// training_mse / (1 - trace(H) / n)^2.
   Vector gcv{};
+  /// -2 log p(y) up to a constant, with the penalty as a normal prior and the likeliest noise:
+  /// n log(|r|^2 + the penalty) + sum_i log(1 + s_i^2 / lambda). It is infinite at lambda = 0.
+  Vector deviance{};
 };
 
 }  // namespace rbfn

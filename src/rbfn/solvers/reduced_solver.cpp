@@ -11,28 +11,12 @@
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/qr.hpp"
 #include "rbfn/linalg/svd.hpp"
+#include "rbfn/solvers/gram_condition.hpp"
 #include "rbfn/solvers/ridge_errors.hpp"
 #include "rbfn/solvers/tolerances.hpp"
 
 namespace rbfn::internal {
 namespace {
-
-/// Of the Gram matrix with its columns scaled to length 1, which is what limits Cholesky.
-double balanced_condition(const Matrix& factor, const Vector& diagonal) {
-  const Vector lengths = diagonal.cwiseSqrt();
-  const Vector probe = condition_probe(factor.rows());
-  Vector solution = probe.cwiseProduct(lengths);
-  cholesky_solve(factor, solution);
-  // Power steps on L L' for the largest eigenvalue.
-  Vector direction = Vector::Ones(factor.rows()) + probe;
-  double largest = 1;
-  for (int step = 0; step < 2; ++step) {
-    const Vector half = product(transposed(factor), direction.normalized().cwiseQuotient(lengths));
-    direction = product(factor, half).cwiseQuotient(lengths);
-    largest = std::max(largest, direction.norm());
-  }
-  return largest / least_eigenvalue(probe, solution.cwiseProduct(lengths));
-}
 
 void measure(const Design& design, const Extras& extras, const Leverages& leverages,
              Solution& solution) {
@@ -121,21 +105,15 @@ std::optional<Solution> ReducedSolver::solve_by_cholesky(double lambda, const Ex
   Matrix factor = large_matrix(n, n);
   factor = gram().topLeftCorner(n, n);
   factor.diagonal().tail(m).array() += lambda;
-  const Vector diagonal = factor.diagonal();
-  const double condition = cholesky(factor) ? balanced_condition(factor, diagonal)
-                                            : std::numeric_limits<double>::infinity();
-  // A column of almost no length balances well, but falls under the cutoff of the least norm.
-  const double cutoff =
-      std::numeric_limits<double>::epsilon() * static_cast<double>(design_.rows + n);
-  if (!(condition < kMostRefinedCondition &&
-        diagonal.minCoeff() > condition * cutoff * cutoff * diagonal.maxCoeff())) {
+  const std::optional<double> condition = factor_gram(factor, design_.rows);
+  if (!condition) {
     return std::nullopt;
   }
 
   Matrix plain = gram().bottomLeftCorner(design_.outputs, n).transpose();
   cholesky_solve(factor, plain);
 
-  if (condition > kMostUnrefinedCondition) {
+  if (*condition > kMostUnrefinedCondition) {
     // The residual comes from the rows, so it has none of the Gram matrix's rounding.
     Matrix step = residual_correlations(design_, unwhitened(plain));
     solve_lower(penalty_factor_, step.bottomRows(whitened));
@@ -143,7 +121,7 @@ std::optional<Solution> ReducedSolver::solve_by_cholesky(double lambda, const Ex
     cholesky_solve(factor, step);
     plain += step;
   }
-  return complete({lambda, unwhitened(plain), n, std::sqrt(condition)}, std::move(factor), extras);
+  return complete({lambda, unwhitened(plain), n, std::sqrt(*condition)}, std::move(factor), extras);
 }
 
 std::optional<Solution> ReducedSolver::solve_by_qr(double lambda, const Extras& extras) {

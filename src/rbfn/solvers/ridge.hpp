@@ -12,9 +12,14 @@
 namespace rbfn {
 
 /// The weights (columns x outputs) for one lambda, by the fastest route that is accurate here:
-/// Cholesky on A'A + lambda I if that is well conditioned, else QR and the SVD of its triangle.
-/// ReducedSolver has the limits.
+/// Cholesky on A'A + lambda I if that is well conditioned, else QR, and the SVD of its triangle if
+/// the rank is in doubt.
 [[nodiscard]] Matrix ridge(const MatrixView& a, const MatrixView& y, double lambda);
+
+/// columns x (lambdas * outputs): the weights of each lambda side by side. They come from one
+/// eigendecomposition of A'A if that is accurate for the least lambda, and else from one SVD.
+[[nodiscard]] Matrix ridge_each(const MatrixView& a, const MatrixView& y,
+                                const VectorView& lambdas);
 
 /// Least squares by Householder QR with no rank cutoff, for a design of full column rank. One
 /// step of refinement in extended precision follows.

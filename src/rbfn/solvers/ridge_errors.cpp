@@ -63,6 +63,13 @@ std::vector<ErrorSums> spectrum_errors(const Design& design, const RidgeSpectrum
   });
   std::vector<ErrorSums> totals(sums.size());
   std::transform(sums.begin(), sums.end(), totals.begin(), total_of<ErrorSums>);
+  const Vector squares = spectrum.singular_values.cwiseAbs2();
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    totals[i].penalty =
+        lambdas(i) *
+        coordinates.middleCols(i * outputs, outputs).bottomRows(squares.size()).squaredNorm();
+    totals[i].log_determinant = log_determinant_ratio(squares, lambdas(i));
+  }
   return totals;
 }
 

@@ -61,7 +61,7 @@ PathScores RidgePath::scores(const MatrixView& a, const MatrixView& y,
   const MatrixSource source(a, y, Vector());
   const Design design = plain_design(source, a.rows(), a.cols(), y.cols());
   return path_scores(lambdas, spectrum_errors(design, *spectrum_, lambdas), a.rows(),
-                     static_cast<double>(a.rows()), 0);
+                     static_cast<double>(a.rows()), 0, a.rows());
 }
 
 }  // namespace rbfn

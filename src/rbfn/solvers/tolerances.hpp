@@ -13,8 +13,13 @@ inline constexpr double kMostUnrefinedCondition = 1e7;
 inline constexpr double kMostRefinedCondition = 1e12;
 inline constexpr double kMostPathCondition = 1e11;
 
-/// A design of so few values takes the most accurate route, which costs nothing there.
+/// A fit to a design of so few values takes the most accurate route, which costs nothing beside the
+/// rest of it. On so few rows the SVD is no slower than the Gram matrix's eigenvalues.
 inline constexpr Index kTinyDesign = 2048;
+inline constexpr Index kMostRowsForSvd = 128;
+
+/// A design of fewer values is solved before a second thread has started.
+inline constexpr Index kLeastThreadedDesign = 1 << 15;
 
 /// A lambda counts as regularising where it exceeds the square of the rounding by this factor.
 inline constexpr double kLeastLambdaOverRounding = 1e4;

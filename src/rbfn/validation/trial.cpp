@@ -20,25 +20,6 @@ FitOptions options_for(FitOptions options, std::uint32_t seed) {
   return options;
 }
 
-/// Settings with a value for each input follow the inputs that the trial keeps.
-FitOptions options_for(const FitOptions& given, const Trial& trial) {
-  FitOptions options = options_for(given, trial.blank_run.seed);
-  // A run is judged on its test rows.
-  options.loo = options.keep_deviation = false;
-  for (Width* width : {&options.sigma, &options.gamma, &options.epsilon}) {
-    if (std::ssize(width->values) == trial.all_columns) {
-      const std::vector<double> all = std::exchange(width->values, {});
-      for (const Index column : trial.columns) {
-        width->values.push_back(all[column]);
-      }
-    }
-  }
-  if (auto& points = options.centers.points; points && points->cols() == trial.all_columns) {
-    points = Matrix((*points)(Eigen::indexing::all, trial.columns));
-  }
-  return options;
-}
-
 Index parameter_count(const Model& model) {
   if (const auto* perceptron = std::get_if<Perceptron>(&model.function())) {
     return perceptron->weight_count();
@@ -105,7 +86,7 @@ Model fit_alone(const DatasetRows& rows, FitOptions options, double lambda) {
 
 void run_path(const Family& family, const Trial& trial, const Vector& classes,
               std::span<Run> runs) {
-  const FitOptions options = options_for(family.options, trial);
+  const FitOptions options = trial.options(family.options);
   const DatasetRows rows(trial.train, trial.schema);
   const auto models = fit_each_lambda(rows, family.lambdas, options);
   const std::optional<Network> joint = side_by_side(models);
@@ -133,7 +114,7 @@ void run_perceptrons(const FitOptions& options, std::span<const Trial> trials,
     record_failure(runs.subspan(member, 1), [&] {
       const Dataset& rows = trial.train;
       PerceptronTraining training(MatrixSource(rows.x, rows.y, rows.weights),
-                                  resolve(options_for(options, trial)));
+                                  resolve(trial.options(options)));
       if (curves) {
         training.record_curves(trial.test.x, trial.test.y);
       }
@@ -184,6 +165,24 @@ Trial::Trial(const Dataset& data, const Schema& all, const Split& split, Run bla
   }
 }
 
+FitOptions Trial::options(const FitOptions& given) const {
+  FitOptions own = options_for(given, blank_run.seed);
+  // A run is judged on its test rows.
+  own.loo = own.keep_deviation = false;
+  for (Width* width : {&own.sigma, &own.gamma, &own.epsilon}) {
+    if (std::ssize(width->values) == all_columns) {
+      const std::vector<double> all = std::exchange(width->values, {});
+      for (const Index column : columns) {
+        width->values.push_back(all[column]);
+      }
+    }
+  }
+  if (auto& points = own.centers.points; points && points->cols() == all_columns) {
+    points = Matrix((*points)(Eigen::indexing::all, columns));
+  }
+  return own;
+}
+
 std::vector<Run> run_trials(const Family& family, std::span<const Trial> trials,
                             const Vector& classes, bool curves) {
   std::vector<Run> runs;
@@ -201,7 +200,7 @@ std::vector<Run> run_trials(const Family& family, std::span<const Trial> trials,
     const std::span<Run> own = std::span(runs).subspan(index * family.size(), family.size());
     record_failure(own, [&] {
       if (family.lambdas.empty()) {
-        const FitOptions options = options_for(family.options, trial);
+        const FitOptions options = trial.options(family.options);
         score_run(own.front(), fit(DatasetRows(trial.train, trial.schema), options).model, trial,
                   classes);
       } else {

@@ -26,6 +26,9 @@ struct Trial {
   Run blank_run{};
 
   Trial(const Dataset& data, const Schema& all, const Split& split, Run blank);
+
+  /// With the runs' seed. Settings with a value for each input follow the inputs that are kept.
+  [[nodiscard]] FitOptions options(const FitOptions& given) const;
 };
 
 /// Fits the family to each trial and tests it. The result has a run for each trial and candidate,

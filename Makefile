@@ -19,7 +19,7 @@ PYTHON ?= $(if $(IN_CONDA),python3,$(or $(wildcard /usr/bin/python3),python3))
 
 # Debian packages, by what they are needed for.
 PACKAGES_build := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
-  libfmt-dev libcli11-dev
+  libfmt-dev libcli11-dev libnanoflann-dev
 PACKAGES_test := libboost-test-dev librapidcheck-dev
 PACKAGES_bench := libbenchmark-dev
 PACKAGES_figures := gnuplot-nox fonts-dejavu-core

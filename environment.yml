@@ -17,6 +17,7 @@ dependencies:
   - cli11=2.7.2
   - nlohmann_json=3.12.0
   - tomlplusplus=3.3.0
+  - nanoflann=1.6.1
   - muparser=2.3.5
   - libboost-devel=1.91.0
   - icu=78.3

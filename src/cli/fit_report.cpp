@@ -68,8 +68,13 @@ void describe_solution(Json& report, const FitSummary& summary) {
   report["scale"] = name_of(summary.scale);
   report["lambda"] = summary.lambda;
   report["epsilon"] = json_list(summary.epsilon);
-  report["rank"] = summary.rank;
-  report["condition"] = summary.condition;
+  // The iterative solver knows neither.
+  report["rank"] = summary.iterations ? Json() : Json(summary.rank);
+  report["condition"] = summary.iterations ? Json() : Json(summary.condition);
+  if (summary.iterations) {
+    report["iterations"] = json_or_null(summary.iterations);
+    report["residual"] = json_or_null(summary.residual);
+  }
   report["degrees_of_freedom"] = json_or_null(summary.degrees_of_freedom);
   report["gcv"] = json_or_null(summary.gcv);
   report["choices"] = Json::array();

@@ -101,8 +101,10 @@ PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns colu
       column += input.width();
     }
   }
+  // The first prediction may build fast sums, and the first deviation factors a matrix. Both should
+  // have all of the threads.
+  static_cast<void>(saved.model.predict(Matrix(0, saved.model.inputs())));
   if (needs_deviation) {
-    // The first deviation factors a matrix, which should have all of the threads.
     static_cast<void>(saved.model.deviation(Matrix(0, saved.model.inputs())));
   }
 }
@@ -196,7 +198,13 @@ void PredictionTable::write(const Table& table, const Selection& inputs, const C
                             OutputFile& output) {
   constexpr Index kRowsPerItem = 256;
   constexpr Index kMostValuesAtOnce = 1 << 19;
-  const Index step = std::min(kRowsPerItem, rows_per_block(inputs.schema));
+  // Fast sums gain where many points share a leaf.
+  constexpr Index kRowsPerFastItem = 1 << 14;
+  const auto* const network = std::get_if<Network>(&saved_.model.function());
+  const bool sums_fast =
+      network != nullptr && network->parameters().expansions[0].terms[0].tolerance > 0;
+  const Index step =
+      sums_fast ? kRowsPerFastItem : std::min(kRowsPerItem, rows_per_block(inputs.schema));
   const Index items =
       std::max<Index>(thread_count(), kMostValuesAtOnce / step / std::ssize(names_));
   for (Index start = 0; start < cells.rows; start += items * step) {

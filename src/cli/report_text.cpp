@@ -184,7 +184,8 @@ class ReportWriter {
 
   [[nodiscard]] std::string solution() const {
     return joined({phrase("lambda ", at("lambda")) + phrase(" on the ", at("penalty")),
-                   phrase("rank ", at("rank")),
+                   phrase("rank ", at("rank")), phrase("", at("iterations"), " iterations"),
+                   phrase("residual ", at("residual")),
                    phrase("", at("degrees_of_freedom"), " degrees of freedom")});
   }
 

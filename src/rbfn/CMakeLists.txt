@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(nanoflann REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -35,7 +36,7 @@ target_compile_definitions(rbfn_numerics PUBLIC EIGEN_MAX_ALIGN_BYTES=64)
 target_compile_definitions(rbfn_numerics PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_link_libraries(rbfn_numerics PUBLIC Eigen3::Eigen
-  PRIVATE hwy::hwy Threads::Threads ${CMAKE_DL_LIBS} rbfn::blas)
+  PRIVATE hwy::hwy $<BUILD_INTERFACE:nanoflann::nanoflann> Threads::Threads ${CMAKE_DL_LIBS} rbfn::blas)
 target_link_libraries(rbfn PUBLIC rbfn_numerics
   PRIVATE Iconv::Iconv ICU::uc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 

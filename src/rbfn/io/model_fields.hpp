@@ -32,7 +32,8 @@ inline constexpr auto kFields<Term> = std::tuple(Field("kernel", &Term::kernel),
                                                  Field("map", &Term::map),
                                                  Field("amplitude", &Term::amplitude),
                                                  Field("centers", &Term::centers),
-                                                 Field("weights", &Term::weights));
+                                                 Field("weights", &Term::weights),
+                                                 Field("tolerance", &Term::tolerance));
 
 template <>
 inline constexpr auto kFields<PolynomialTail> = std::tuple(
@@ -45,7 +46,8 @@ inline constexpr auto kFields<DeviationParameters> = std::tuple(
     Field("process", &DeviationParameters::process), Field("lambda", &DeviationParameters::lambda),
     Field("row_weights", &DeviationParameters::row_weights),
     Field("factor", &DeviationParameters::factor),
-    Field("log_scale", &DeviationParameters::log_scale));
+    Field("log_scale", &DeviationParameters::log_scale),
+    Field("local", &DeviationParameters::local));
 
 template <>
 inline constexpr auto kFields<Expansion> =

@@ -26,7 +26,7 @@ Index KernelSum::block_rows() const {
   if (weights_.cols() >= 8 * kManyOutputs) {
     return 512;
   }
-  return std::clamp<Index>((1 << 16) / weights_.rows(), 64, 1024);
+  return std::clamp<Index>((1 << 16) / std::max<Index>(weights_.rows(), 1), 64, 1024);
 }
 
 void KernelSum::add_to(const MatrixView& points, MatrixSpan out) const {

@@ -52,16 +52,66 @@ double transform_and_sum(const double* values, const double* weights, std::ptrdi
   return sum_of(hn::Add(even, odd));
 }
 
+template <Pack (*kFunction)(Pack)>
+void sum_both_ways(const simd::PairWork& work) {
+  // Several own points at a time, because one chain of dependent operations leaves the units idle.
+  constexpr int kAtOnce = 4;
+  const Doubles d;
+  const auto [points, weights, count, dimensions, own, sums] = work;
+  for (std::ptrdiff_t first = 0; first < own; first += kAtOnce) {
+    Pack at[kAtOnce][4];
+    Pack totals[kAtOnce];
+    for (int k = 0; k < kAtOnce; ++k) {
+      for (int axis = 0; axis < 3; ++axis) {
+        at[k][axis] = all(axis < dimensions ? points[axis * count + first + k] : 0);
+      }
+      at[k][3] = all(first + k < own ? weights[first + k] : 0);
+      totals[k] = hn::Zero(d);
+    }
+    // Earlier own points have made their pairs with these. Those of the diagonal block make their
+    // own.
+    const std::ptrdiff_t diagonal = first / simd::kPairPadding * simd::kPairPadding;
+    for (std::ptrdiff_t i = diagonal; i < count; i += kLanes) {
+      Pack squares[kAtOnce];
+      const auto add_axis = [&](int axis) {
+#pragma GCC unroll 4
+        for (int k = 0; k < kAtOnce; ++k) {
+          const Pack gap = at[k][axis] - hn::LoadU(d, points + axis * count + i);
+          squares[k] = axis == 0 ? gap * gap : hn::MulAdd(gap, gap, squares[k]);
+        }
+      };
+      add_axis(0);
+      dimensions > 1 ? add_axis(1) : void();
+      dimensions > 2 ? add_axis(2) : void();
+      Pack others = hn::Zero(d);
+#pragma GCC unroll 4
+      for (int k = 0; k < kAtOnce; ++k) {
+        const Pack value = kFunction(squares[k]);
+        totals[k] = hn::MulAdd(value, hn::LoadU(d, weights + i), totals[k]);
+        others = hn::MulAdd(value, at[k][3], others);
+      }
+      if (i < diagonal + simd::kPairPadding) {
+        others = hn::IfThenZeroElse(hn::FirstN(d, std::max<std::ptrdiff_t>(own - i, 0)), others);
+      }
+      hn::StoreU(others + hn::LoadU(d, sums + i), d, sums + i);
+    }
+    for (int k = 0; k < kAtOnce && first + k < own; ++k) {
+      sums[first + k] += sum_of(totals[k]);
+    }
+  }
+}
+
 struct RadialLoops {
   void (*value)(double*, std::ptrdiff_t);
   void (*d_phi_d_q)(double*, std::ptrdiff_t);
   double (*sum)(const double*, const double*, std::ptrdiff_t);
+  void (*pair_sums)(const simd::PairWork&);
 };
 
 template <class... Radial>
 constexpr auto loops_for(std::tuple<Radial...> /*functions*/) {
   return std::array{RadialLoops{transform<Radial::value>, transform<Radial::d_phi_d_q>,
-                                transform_and_sum<Radial::value>}...};
+                                transform_and_sum<Radial::value>, sum_both_ways<Radial::value>}...};
 }
 
 const RadialLoops& loops_of(Kernel kernel) {
@@ -78,6 +128,8 @@ double tile_kernel_sum(Kernel kernel, const double* squares, const double* weigh
                        std::ptrdiff_t count) {
   return loops_of(kernel).sum(squares, weights, count);
 }
+
+void tile_pair_sums(Kernel kernel, const simd::PairWork& work) { loops_of(kernel).pair_sums(work); }
 
 HWY_INLINE Pack unchanged(Pack values) { return values; }
 
@@ -118,6 +170,7 @@ namespace rbfn::internal {
 HWY_EXPORT(tile_distances);
 HWY_EXPORT(tile_kernel);
 HWY_EXPORT(tile_kernel_sum);
+HWY_EXPORT(tile_pair_sums);
 HWY_EXPORT(tile_sum);
 HWY_EXPORT(tile_gradient);
 HWY_EXPORT(tile_target);
@@ -149,6 +202,10 @@ void simd::add_gradient(const double* point, const double* panels, std::ptrdiff_
                         std::ptrdiff_t inputs, double* slopes, const double* weights,
                         double* gradient) {
   HWY_DYNAMIC_DISPATCH(tile_gradient)(point, panels, count, inputs, slopes, weights, gradient);
+}
+
+void simd::pair_sums(Kernel kernel, const PairWork& work) {
+  HWY_DYNAMIC_DISPATCH(tile_pair_sums)(kernel, work);
 }
 
 const char* simd::target_name() { return HWY_DYNAMIC_DISPATCH(tile_target)(); }

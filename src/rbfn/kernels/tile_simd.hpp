@@ -32,6 +32,23 @@ void apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count);
 void add_gradient(const double* point, const double* panels, std::ptrdiff_t count,
                   std::ptrdiff_t inputs, double* slopes, const double* weights, double* gradient);
 
+/// Points of up to three coordinates, of which the first `own` interact with all. `count` is a
+/// multiple of kPairPadding, and is filled up with weights of 0.
+inline constexpr std::ptrdiff_t kPairPadding = 8;
+struct PairWork {
+  /// count x dimensions, column by column.
+  const double* points;
+  const double* weights;
+  std::ptrdiff_t count;
+  std::ptrdiff_t dimensions;
+  std::ptrdiff_t own;
+  /// It starts as 0. An own point gets the sum over all points, and the others that over the own.
+  double* sums;
+};
+
+/// Each value of the kernel serves both points of its pair.
+void pair_sums(Kernel kernel, const PairWork& work);
+
 /// The instruction set in use, such as "AVX2".
 [[nodiscard]] const char* target_name();
 

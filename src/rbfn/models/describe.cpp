@@ -180,6 +180,10 @@ void describe_targets(const Plan& plan, const Solved& solved, const ExpectedErro
   summary.status =
       std::max({summary.status, plan.status,
                 solved.solution.converged ? Status::converged : Status::iteration_limit});
+  if (plan.recipe.solver == SolverKind::iterative) {
+    summary.iterations = std::max(summary.iterations, std::optional(solved.solution.iterations));
+    summary.residual = std::max(summary.residual, solved.solution.residual);
+  }
   std::ranges::copy(plan.bad_rows, std::back_inserter(summary.bad_rows));
 }
 

@@ -108,6 +108,33 @@ void widen_deviations(const Matrix& standardized, Solved& solved) {
   }
 }
 
+ExpectedError error_in_gaps(const GapTrial& trial, const Plan& plan, bool widens, Solved& solved) {
+  const TrainingSet& set = *plan.set;
+  const LeftOut left_out = trial.left_out(plan.recipe);
+  if (!left_out.residuals.allFinite()) {
+    return {};
+  }
+  if (auto& deviation = solved.expansion.deviation; widens && deviation) {
+    for (Index k = 0; k < set.outputs(); ++k) {
+      // With fewer centres the variance is the noise's, and not the kernel's.
+      const double unit =
+          plan.recipe.has_all_rows() ? 1 : plan.recipe.lambda / set.distinct().typical_weight;
+      deviation->variance(k) = std::max(
+          deviation->variance(k),
+          unit * coverage_factor(
+                     left_out.residuals.col(k).cwiseAbs2().cwiseQuotient(left_out.spreads)));
+    }
+  }
+  const Rows rows = set.distinct().rows.select(trial.tested());
+  const Matrix outputs = rows.y.rowwise() + set.offset();
+  const Matrix misses =
+      differences(solved.links, apply_links(solved.links, outputs - left_out.residuals),
+                  apply_links(set.preparation().links, outputs));
+  return {
+      ErrorEstimate::neighborhoods,
+      misses.cwiseAbs2().transpose().lazyProduct(rows.each_weight()) / rows.each_weight().sum()};
+}
+
 }  // namespace
 
 ExpectedError expected_error(const Survey& survey, const Request& request, const Plan& plan,
@@ -118,6 +145,11 @@ ExpectedError expected_error(const Survey& survey, const Request& request, const
   const TrainingSet& set = *plan.set;
   const MergedRows& distinct = set.distinct();
   const bool has_looked = request.is_automatic() && !set.classifies();
+  if (plan.gaps || plan.recipe.solver == SolverKind::iterative) {
+    const auto gaps =
+        has_looked || set.classifies() ? plan.gaps : GapTrial::find(set, survey.columns.inputs);
+    return gaps ? error_in_gaps(*gaps, plan, has_looked, solved) : ExpectedError();
+  }
   const std::vector<Index> neighborhoods =
       has_looked ? plan.neighborhoods : find_neighborhoods(distinct.rows.x, survey.columns.inputs);
   RowStructure structure{.rows = set.sample().size(), .groups = distinct.merged_into};

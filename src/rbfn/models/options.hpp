@@ -119,6 +119,12 @@ struct FitOptions {
   /// Where the fit chooses the scaling, it puts columns that are named and ranged as longitude and
   /// latitude on the sphere. False leaves them flat.
   bool globe = true;
+
+  /// `dense` and `iterative` take all rows as centres. The second serves up to three inputs.
+  SolverChoice solver = SolverChoice::automatic;
+  /// By how much the iterative solver may miss a row's equation, over the size of the targets. If
+  /// it is unset, the solver aims at 1e-6, and accepts 1e-4 where rounding allows no better.
+  std::optional<double> tolerance{};
 };
 
 /// Throws OptionError for a setting, or a pair of them, that is wrong whatever the data.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "rbfn/centers/width_rules.hpp"
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/names.hpp"
@@ -126,12 +127,29 @@ void check_model(const FitOptions& options) {
         {"lambda", options.lambda || !options.lambda_grid.empty()},
         {"penalty", options.penalty.has_value()},
         {"degree", options.degree.has_value()},
+        {"solver", options.solver != SolverChoice::automatic},
+        {"tolerance", options.tolerance.has_value()},
         {"keep_deviation", options.keep_deviation},
         {"transform", options.transform == Transform::log},
         {"periodic", !options.periodic.empty()}}) {
     if (given && options.model == ModelKind::mlp) {
       throw OptionError(OptionName{name}, " is a setting of the RBF network, not of model = mlp");
     }
+  }
+}
+
+void check_solver(const FitOptions& options) {
+  const bool fewer = options.centers.count || options.centers.points || options.center_method ||
+                     options.penalty == Penalty::weights;
+  if (fewer && (options.solver != SolverChoice::automatic || options.tolerance)) {
+    throw OptionError(OptionName{options.tolerance ? "tolerance" : "solver"},
+                      " is for all rows as centres, with the kernel penalty");
+  }
+  if (options.tolerance && (!(*options.tolerance >= 1e-14 && *options.tolerance < 1) ||
+                            options.solver == SolverChoice::dense)) {
+    throw OptionError(
+        fmt::format("tolerance = {}; the iterative solver takes one from 1e-14 to below 1",
+                    *options.tolerance));
   }
 }
 
@@ -148,7 +166,8 @@ void resolve_centers_and_penalty(const FitOptions& options, Request& request) {
     request.center_points = *centers.points;
   } else if (centers.count || options.center_method) {
     request.centers = placed;
-  } else if (centers.all_rows || (options.penalty == Penalty::kernel && !is_definite) ||
+  } else if (centers.all_rows || options.solver != SolverChoice::automatic ||
+             (options.penalty == Penalty::kernel && !is_definite) ||
              (options.penalty != Penalty::weights && options.lambda == 0.0)) {
     // Only all rows as centres can interpolate, or give such a kernel its own penalty.
     request.centers = all_rows;
@@ -165,6 +184,8 @@ Request internal::resolve(const FitOptions& options) {
       .lambda = options.lambda,
       .lambda_grid = Vector::Map(options.lambda_grid.data(), std::ssize(options.lambda_grid)),
       .degree = options.degree,
+      .solver = options.solver,
+      .tolerance = options.tolerance,
       .loo = options.loo,
       .path = options.path,
       .keep_deviation = options.keep_deviation,
@@ -182,6 +203,7 @@ Request internal::resolve(const FitOptions& options) {
   resolve_width(options, request);
   check_centers(options);
   check_tail_and_penalty(options);
+  check_solver(options);
   resolve_centers_and_penalty(options, request);
   if (options.model == ModelKind::mlp) {
     request.perceptron = options.mlp;

@@ -106,6 +106,10 @@ struct FitSummary {
   std::optional<double> log_loss{};
   std::optional<double> auc{};
   Vector recall{};
+  /// Set if the iterative solver served: its steps, and the largest misfit of an equation over the
+  /// size of the targets, checked by direct sums. Of several models, the largest.
+  std::optional<Index> iterations{};
+  std::optional<double> residual{};
 
   /// One line for a person to read.
   [[nodiscard]] std::string brief_report() const;

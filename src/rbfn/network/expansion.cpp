@@ -6,13 +6,6 @@
 #include "rbfn/linalg/products.hpp"
 
 namespace rbfn::internal {
-namespace {
-
-KernelSum sum_of_term(const Term& term) {
-  return {term.kernel, term.map.apply(term.centers), term.weights};
-}
-
-}  // namespace
 
 std::vector<KernelOnPoints> kernels_on(std::span<const Term> terms, const MatrixView& u) {
   std::vector<KernelOnPoints> kernels;
@@ -39,13 +32,18 @@ void DesignRows::operator()(const MatrixView& u, MatrixSpan design) const {
 }
 
 ExpansionEvaluator::ExpansionEvaluator(const Expansion& expansion) : expansion_(expansion) {
-  std::ranges::transform(expansion.terms, std::back_inserter(sums_), sum_of_term);
+  for (const Term& term : expansion.terms) {
+    sums_.emplace_back(term);
+  }
+  if (expansion.deviation && expansion.deviation->log_scale) {
+    log_scale_.emplace(*expansion.deviation->log_scale);
+  }
 }
 
 void ExpansionEvaluator::add_values(const MatrixView& u, MatrixSpan f) const {
   auto own = f.middleCols(expansion_.first_output, expansion_.outputs());
-  for (std::size_t k = 0; k < sums_.size(); ++k) {
-    sums_[k].add_to(expansion_.terms[k].map.apply(u), own);
+  for (const TermSum& sum : sums_) {
+    sum.add_to(u, own);
   }
   expansion_.tail.add_to(u, expansion_.coefficients, own);
 }
@@ -55,11 +53,8 @@ void ExpansionEvaluator::add_gradient(const MatrixView& u, Index output, MatrixS
   if (own < 0 || own >= expansion_.outputs()) {
     return;
   }
-  for (std::size_t k = 0; k < sums_.size(); ++k) {
-    const InputMap& map = expansion_.terms[k].map;
-    Matrix d_z(u.rows(), map.size());
-    sums_[k].gradient(map.apply(u), own, d_z);
-    map.add_gradient(u, d_z, d_u);
+  for (const TermSum& sum : sums_) {
+    sum.add_gradient(u, own, d_u);
   }
   if (expansion_.tail.degree > 0) {
     expansion_.tail.add_gradient(u, expansion_.coefficients.col(own), d_u);
@@ -69,8 +64,15 @@ void ExpansionEvaluator::add_gradient(const MatrixView& u, Index output, MatrixS
 void ExpansionEvaluator::prepare_variances() const {
   const std::lock_guard lock(mutex_);
   const DeviationParameters& deviation = expansion_.deviation.value();
-  if (deviation.process > 0 && !process_) {
-    const Matrix& centers = expansion_.terms.front().centers;
+  const Term& main = expansion_.terms.front();
+  const Matrix& centers = main.centers;
+  sums_.front().prepare();
+  if (deviation.local && !local_process_) {
+    local_process_.emplace(PointCovariance{
+        main.kernel, spatial_points(main.map, centers),
+        deviation.lambda * all_weights(deviation.row_weights, centers.rows()).cwiseInverse()});
+  }
+  if (deviation.process > 0 && !deviation.local && !process_) {
     KernelSystem system(kernels_on(expansion_.terms, centers), expansion_.tail.evaluate(centers),
                         deviation.row_weights);
     if (!system.factor(deviation.lambda)) {
@@ -89,14 +91,18 @@ void ExpansionEvaluator::add_variances(const MatrixView& u, MatrixSpan variances
     spread += deviation.process * process_->posterior_variance(kernels_on(expansion_.terms, u),
                                                                expansion_.tail.evaluate(u));
   }
+  if (local_process_) {
+    spread += deviation.process *
+              local_process_->posterior_variance(spatial_points(expansion_.terms.front().map, u));
+  }
   if (deviation.factor.size() > 0) {
     Matrix design(u.rows(), deviation.factor.rows());
     DesignRows(expansion_.terms, expansion_.tail)(u, design);
     spread += squared_row_norms(product(design, deviation.factor));
   }
   Matrix log_scales = Matrix::Zero(u.rows(), expansion_.outputs());
-  if (const auto& term = deviation.log_scale) {
-    sum_of_term(*term).add_to(term->map.apply(u), log_scales);
+  if (log_scale_) {
+    log_scale_->add_to(u, log_scales);
   }
   variances.middleCols(expansion_.first_output, expansion_.outputs()) +=
       spread.asDiagonal() * log_scales.array().exp().matrix() * deviation.variance.asDiagonal();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -7,9 +8,9 @@
 #include <vector>
 
 #include "rbfn/core/internal.hpp"
-#include "rbfn/kernels/kernel_sum.hpp"
-#include "rbfn/network/parameters.hpp"
+#include "rbfn/network/term_sum.hpp"
 #include "rbfn/solvers/kernel_system.hpp"
+#include "rbfn/solvers/local_process.hpp"
 
 namespace rbfn::internal {
 
@@ -35,6 +36,7 @@ class ExpansionEvaluator {
  public:
   explicit ExpansionEvaluator(const Expansion& expansion);
 
+  /// It also prepares the sums, which should have all of the threads.
   [[nodiscard]] Index block_rows() const { return sums_.front().block_rows(); }
 
   /// Each adds to a matrix that has a column for each output of the network, or for each feature.
@@ -47,9 +49,11 @@ class ExpansionEvaluator {
 
  private:
   const Expansion& expansion_;
-  std::vector<KernelSum> sums_;
+  std::deque<TermSum> sums_;
+  std::optional<TermSum> log_scale_;
   mutable std::mutex mutex_;
   mutable std::optional<KernelSystem> process_;
+  mutable std::optional<LocalProcess> local_process_;
 };
 
 }  // namespace rbfn::internal

@@ -35,6 +35,14 @@ struct Network::State {
     return output_count(std::span(parameters.links).first(target));
   }
 
+  [[nodiscard]] Index block_rows() const {
+    Index most = 0;
+    for (const ExpansionEvaluator& expansion : expansions) {
+      most = std::max(most, expansion.block_rows());
+    }
+    return most;
+  }
+
   [[nodiscard]] Matrix values(const MatrixView& u) const {
     Matrix f = Matrix::Zero(u.rows(), output_count(parameters.links));
     for (const ExpansionEvaluator& expansion : expansions) {
@@ -103,18 +111,17 @@ Index Network::weight_count() const {
 
 Matrix Network::predict(const MatrixView& x) const {
   const State& state = *state_;
-  return evaluate_in_blocks(x, inputs(), outputs(), state.expansions.front().block_rows(),
-                            [&](const MatrixView& rows, MatrixSpan out) {
-                              if (!state.is_plain) {
-                                out = apply_links(
-                                    state.parameters.links,
-                                    state.values(state.parameters.encoding.apply(rows)));
-                                return;
-                              }
-                              for (const ExpansionEvaluator& expansion : state.expansions) {
-                                expansion.add_values(rows, out);
-                              }
-                            });
+  return evaluate_in_blocks(
+      x, inputs(), outputs(), state.block_rows(), [&](const MatrixView& rows, MatrixSpan out) {
+        if (!state.is_plain) {
+          out = apply_links(state.parameters.links,
+                            state.values(state.parameters.encoding.apply(rows)));
+          return;
+        }
+        for (const ExpansionEvaluator& expansion : state.expansions) {
+          expansion.add_values(rows, out);
+        }
+      });
 }
 
 Matrix Network::gradient(const MatrixView& x, Index output) const {
@@ -123,8 +130,7 @@ Matrix Network::gradient(const MatrixView& x, Index output) const {
   const Link& link = parameters().links[output];
   const Index first = state_->first_output(output);
   return evaluate_in_blocks(
-      x, inputs(), inputs(), state_->expansions.front().block_rows(),
-      [&](const MatrixView& rows, MatrixSpan out) {
+      x, inputs(), inputs(), state_->block_rows(), [&](const MatrixView& rows, MatrixSpan out) {
         const Matrix u = encoding.apply(rows);
         Matrix d_f = Matrix::Ones(u.rows(), 1);
         if (!link.is_identity()) {

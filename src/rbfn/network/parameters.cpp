@@ -7,6 +7,7 @@
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/network/term_sum.hpp"
 
 namespace rbfn {
 namespace {
@@ -60,6 +61,8 @@ void check_term(const Term& term, Index features, Index outputs) {
   require_part("shear", map.shear, map.shear.size() > 0 ? map.size() : 0, map.size());
   require_that(map.epsilon.minCoeff() >= 0 && map.warp.minCoeff() >= 0 && term.amplitude > 0,
                "no negative epsilon, warp or amplitude");
+  require_that(term.tolerance == 0 || (term.tolerance > 0 && term.tolerance < 1 && is_spatial(map)),
+               "a tolerance of 0, or one below 1 and up to three coordinates");
   require_part("centers", term.centers, term.centers.rows(), features);
   require_part("weights", term.weights, term.centers.rows(), outputs);
 }
@@ -80,6 +83,9 @@ void check_deviation(const Expansion& expansion, const DeviationParameters& devi
                    shares.minCoeff() >= 0 &&
                    (deviation.process == 0 || centers >= expansion.tail.terms()),
                "a positive definite kernel, and no negative variance or weight, for deviations");
+  require_that(
+      !deviation.local || (expansion.terms.size() == 1 && is_spatial(expansion.terms.front().map)),
+      "one term of up to three coordinates for local deviations");
   if (deviation.log_scale) {
     check_term(*deviation.log_scale, features, expansion.outputs());
   }

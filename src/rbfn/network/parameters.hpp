@@ -26,6 +26,8 @@ struct Term {
   Matrix centers{};
   /// centres x outputs.
   Matrix weights{};
+  /// Above 0, a term of up to three coordinates is summed fast, to this share of its range.
+  double tolerance = 0;
 };
 
 [[nodiscard]] Index center_count(std::span<const Term> terms);
@@ -48,6 +50,8 @@ struct DeviationParameters {
   /// Empty for 0.
   Matrix factor{};
   std::optional<Term> log_scale{};
+  /// Whether `posterior` comes from the centres around each point alone, as it must for very many.
+  bool local = false;
 };
 
 /// Terms and a polynomial tail that were solved together, for some consecutive outputs.

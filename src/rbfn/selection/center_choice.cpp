@@ -163,7 +163,7 @@ void choose_centers(Plan& plan, const Request& request) {
   // The likeliest lambda is that of all rows as centres. But a path's leave-one-out error cannot
   // improve on one that was chosen across gaps.
   const bool had_lambda = plan.has_lambda;
-  plan.has_lambda = had_lambda && !plan.neighborhoods.empty() && recipe.penalty == Penalty::kernel;
+  plan.has_lambda = had_lambda && plan.crosses_gaps() && recipe.penalty == Penalty::kernel;
   for (Term& effect : std::span(recipe.terms).subspan(1)) {
     place_on_levels(set, effect);
   }

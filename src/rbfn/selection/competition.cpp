@@ -20,7 +20,7 @@ Competition::Competition(const TrainingSet& set, const TrainingSet* logged,
       neutral_(neutral_candidate(set, space)),
       best_(neutral_),
       limits_{kCoarseSteps, kCoarseTolerance} {
-  take_blocks(kCoarseRows, kCoarseBlock);
+  take_blocks(false);
   if (data_.scatter.size() == 0 || best_.free.widths.empty()) {
     return;
   }
@@ -45,9 +45,15 @@ Competition::Competition(const TrainingSet& set, const TrainingSet* logged,
   report("choosing the model", 1);
 }
 
-void Competition::take_blocks(Index rows_drawn, Index block_rows) {
+void Competition::take_blocks(bool fine) {
+  const InputMap& map = best_.recipe.main().map;
+  const Index distinct = set_.distinct().rows.size();
+  const Index fine_block = distinct <= kExactRows ? distinct : kFineBlock;
   const auto blocks =
-      neighbor_blocks(set_, best_.recipe.main().map, rows_drawn, block_rows, space_.seed);
+      space_.is_spatial
+          ? blocks_at_each_scale(set_, map, fine ? kFineScaleBlocks : kCoarseScaleBlocks)
+          : neighbor_blocks(set_, map, fine ? distinct : kCoarseRows,
+                            fine ? fine_block : kCoarseBlock, space_.seed);
   data_ = likelihood_data(set_, blocks);
   data_.interpolates =
       space_.lambda && *space_.lambda < kLeastLikelihoodLambda * neutral_.unit_lambda;
@@ -122,6 +128,14 @@ bool Competition::predicts_worse(const Candidate& rival) const {
            (is_overwhelming ? std::sqrt(excess.variance()(0) / rows) : 0));
 }
 
+void Competition::rule_out(Kernel kernel) {
+  if (finalists_.size() > 1) {
+    std::erase_if(finalists_,
+                  [&](const Candidate& one) { return one.recipe.main().kernel == kernel; });
+    best_ = *std::ranges::min_element(finalists_, {}, &Candidate::score);
+  }
+}
+
 void Competition::refine() {
   if (!std::isfinite(best_.score)) {
     return;
@@ -130,7 +144,7 @@ void Competition::refine() {
   const Index distinct = set_.distinct().rows.size();
   limits_ = {kFineSteps, distinct <= kCoarseBlock ? kExactTolerance : kFineTolerance};
   if (distinct > kCoarseBlock) {
-    take_blocks(distinct, distinct <= kExactRows ? distinct : kFineBlock);
+    take_blocks(true);
     for (Candidate& one : finalists_) {
       const Likelihood likelihood(data_for(one), one.recipe);
       one.score = likelihood.value() + likelihood.tail_cost() + one.complexity;
@@ -149,7 +163,8 @@ void Competition::refine() {
     }
   }
   // More rows can resolve a scale at which the first ones saw only noise.
-  if (distinct > kExactRows && best_.recipe.lambda > kStartingLambda * best_.unit_lambda &&
+  if (distinct > kExactRows && !space_.is_spatial &&
+      best_.recipe.lambda > kStartingLambda * best_.unit_lambda &&
       challenge({narrower_starts, kStartMargin})) {
     try_kernels();
   }

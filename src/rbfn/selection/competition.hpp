@@ -19,11 +19,14 @@ class Competition {
   /// The best with each kernel.
   [[nodiscard]] const std::vector<Candidate>& finalists() const { return finalists_; }
 
+  /// Takes a kernel out of the finalists, if others are left.
+  void rule_out(Kernel kernel);
+
   /// Refines the finalists on all rows, or on larger blocks.
   void refine();
 
  private:
-  void take_blocks(Index rows_drawn, Index block_rows);
+  void take_blocks(bool fine);
   [[nodiscard]] const LikelihoodData& data_for(const Candidate& candidate) const {
     return candidate.takes_logs ? logged_data_ : data_;
   }

@@ -18,7 +18,7 @@ namespace {
 Vector estimate_variance(const Plan& plan, const Solution& solution, bool has_loo) {
   const TrainingSet& set = *plan.set;
   const Rows& rows = set.distinct().rows;
-  const bool dense = plan.recipe.solver == SolverKind::dense;
+  const bool dense = plan.recipe.has_all_rows();
   const auto count = static_cast<double>(set.solver_rows());
   const double left = count - static_cast<double>(dense ? plan.recipe.tail.terms() : solution.rank);
   const bool by_loo = has_loo && solution.errors.loo.allFinite();
@@ -94,9 +94,9 @@ void calibrate_on_residuals(Plan& plan, const LeftOut& left_out, const Vector& v
   const Vector means = squares.colwise().mean();
   // Within a neighbourhood, leave-one-out residuals say nothing of the errors between them.
   if (std::optional<NoiseModel> model =
-          plan.neighborhoods.empty() ? fit_noise_model(set.held().x(rows, Eigen::indexing::all),
-                                                       squares, plan.recipe.main().map)
-                                     : std::nullopt) {
+          plan.crosses_gaps() ? std::nullopt
+                              : fit_noise_model(set.held().x(rows, Eigen::indexing::all), squares,
+                                                plan.recipe.main().map)) {
     squares.array() /= model->left_out.array().exp();
     deviation.log_scale = std::move(model->log_scale);
     plan.decide("deviations that follow the local size of the errors",
@@ -125,7 +125,7 @@ double coverage_factor(const VectorView& squares) {
 std::optional<DeviationParameters> choose_deviation(Plan& plan, const Request& request,
                                                     const Expansion& expansion, Solution& solution,
                                                     bool has_loo) {
-  const bool dense = plan.recipe.solver == SolverKind::dense;
+  const bool dense = plan.recipe.has_all_rows();
   const bool is_wanted = request.loo || request.keep_deviation;
   if (!is_positive_definite(plan.recipe.main().kernel) || !(dense || is_wanted)) {
     return std::nullopt;
@@ -140,6 +140,7 @@ std::optional<DeviationParameters> choose_deviation(Plan& plan, const Request& r
   if (dense) {
     deviation = {variance, solution.lambda / unit, 1, solution.lambda / unit,
                  plan.set->held().weights / unit};
+    deviation.local = plan.recipe.solver == SolverKind::iterative;
   } else if (solution.leverage_factor.size() > 0) {
     deviation = {.variance = variance / unit,
                  .noise = 1,

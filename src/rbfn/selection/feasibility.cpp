@@ -12,7 +12,10 @@
 #include "rbfn/linalg/qr.hpp"
 #include "rbfn/linalg/svd.hpp"
 #include "rbfn/selection/center_choice.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/thresholds.hpp"
+#include "rbfn/solvers/iterative_solver.hpp"
+#include "rbfn/spatial/box_tree.hpp"
 
 namespace rbfn::internal {
 namespace {
@@ -25,7 +28,15 @@ void require_room_for_centers(const TrainingSet& set, const Request& request, In
                    "use fewer centres, such as centers = 2000");
   };
   const Matrix& points = request.center_points;
-  if (takes_all_rows(set, request)) {
+  const bool must_iterate = request.solver == SolverChoice::iterative;
+  if (must_iterate && set.features() > kSpaceDimensions) {
+    throw DataError(OptionName{"solver"},
+                    fmt::format(" = iterative serves up to {} coordinates, and the inputs make {}",
+                                kSpaceDimensions, set.features()));
+  }
+  if (must_iterate || (is_large_and_spatial(set, request) && takes_all_rows(set, request))) {
+    require_memory_for_iteration(set.solver_rows(), set.features(), set.outputs());
+  } else if (takes_all_rows(set, request)) {
     require_room(set.solver_rows(), 1);
   } else if (request.centers == Request::Centers::given) {
     if (const Index inputs = set.preparation().encoding.inputs;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 
+#include "rbfn/core/names.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/selection/competition.hpp"
 #include "rbfn/selection/likelihood_data.hpp"
@@ -116,6 +118,48 @@ Candidate choose_across_gaps(const TrainingSet& set, const Request& request,
   best.takes_logs = likeliest.takes_logs;
   best.decisions.push_back(
       {"the kernel, the widths and lambda", "least error with whole neighbourhoods left out"});
+  return best;
+}
+
+Candidate choose_across_gaps(const TrainingSet& set, const SearchSpace& space,
+                             const GapTrial& trial, std::vector<Candidate> candidates) {
+  const Vector units = set.output_variance().cwiseMax(1e-300).cwiseInverse();
+  const auto error_of = [&](const Recipe& recipe) {
+    if (recipe.lambda < kLeastIterativeLambda * set.distinct().typical_weight && !space.lambda) {
+      return HUGE_VAL;
+    }
+    const double squares = (trial.left_out(recipe).residuals.cwiseAbs2() * units).sum();
+    return std::isfinite(squares) ? std::log(squares) : HUGE_VAL;
+  };
+  report("judging across the gaps", 0);
+  const Candidate neutral = neutral_candidate(set, space);
+  const InputMap& plain = neutral.recipe.main().map;
+  for (Index k = std::ssize(candidates) - 1; k >= 0 && could_share_unit(plain.scale); --k) {
+    // The rows near each other say little of the direction in which there are none.
+    Candidate one_width = candidates[k];
+    InputMap& map = one_width.recipe.main().map;
+    const double epsilon = narrowest(one_width);
+    map = plain;
+    map.epsilon = (plain.epsilon.array() > 0).select(epsilon * plain.scale, 0);
+    one_width.recipe.tail = neutral.recipe.tail;
+    one_width.decisions = {
+        {"one width for the coordinates", "separate ones did no better across the gaps"}};
+    candidates.push_back(std::move(one_width));
+  }
+  for (Candidate& one : candidates) {
+    one.recipe.lambda =
+        std::max(one.recipe.lambda, space.lambda ? 0 : kLeastIterativeLambda * one.unit_lambda);
+    one.score = error_of(one.recipe);
+    if (std::getenv("V"))
+      fprintf(stderr, "%s deg %d lambda %.2g eps %.3g %.3g: %.3f\n",
+              name_of(one.recipe.main().kernel).data(), one.recipe.tail.degree, one.recipe.lambda,
+              one.recipe.main().map.epsilon(0), one.recipe.main().map.epsilon(1), one.score);
+  }
+  Candidate best = *std::ranges::min_element(candidates, {}, &Candidate::score);
+  polish(best.recipe, !space.lambda, kGapMargin, error_of);
+  report("judging across the gaps", 1);
+  best.decisions.push_back(
+      {"the kernel, the widths and lambda", "least error in holes as wide as the gaps"});
   return best;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "rbfn/selection/gap_trial.hpp"
 #include "rbfn/selection/search_space.hpp"
 
 namespace rbfn::internal {
@@ -13,5 +14,10 @@ namespace rbfn::internal {
                                            const SearchSpace& space,
                                            const std::vector<Index>& groups,
                                            const Candidate& likeliest);
+
+/// The same for very many rows in space, starting from the likeliest model with each kernel.
+[[nodiscard]] Candidate choose_across_gaps(const TrainingSet& set, const SearchSpace& space,
+                                           const GapTrial& trial,
+                                           std::vector<Candidate> candidates);
 
 }  // namespace rbfn::internal

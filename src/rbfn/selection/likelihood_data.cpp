@@ -1,9 +1,12 @@
 #include "rbfn/selection/likelihood_data.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/selection/thresholds.hpp"
 #include "rbfn/spatial/neighbors.hpp"
+#include "rbfn/spatial/point_hierarchy.hpp"
 
 namespace rbfn::internal {
 namespace {
@@ -42,6 +45,26 @@ std::vector<std::vector<Index>> neighbor_blocks(const TrainingSet& set, const In
   }
   if (taken < count) {
     blocks.push_back(set.draw_indices(block_rows, seed));
+  }
+  return blocks;
+}
+
+std::vector<std::vector<Index>> blocks_at_each_scale(const TrainingSet& set, const InputMap& map,
+                                                     Index count) {
+  const MergedRows& distinct = set.distinct();
+  std::vector<Index> order =
+      kd_order(map.apply(distinct.rows.x(distinct.sorted, Eigen::indexing::all)));
+  std::ranges::for_each(order, [&](Index& row) { row = distinct.sorted[row]; });
+  std::vector<std::vector<Index>> blocks = spread_cells(order, kScaleBlock, count);
+  while (std::ssize(order) >= 2 * kScaleBlock) {
+    const Index stride =
+        std::min<Index>(kThinning, std::bit_floor<std::size_t>(order.size() / kScaleBlock));
+    for (Index k = 0; k < std::ssize(order) / stride; ++k) {
+      order[k] = order[k * stride];
+    }
+    order.resize(order.size() / stride);
+    std::ranges::move(spread_cells(order, kScaleBlock, count / kThinnedBlockShare),
+                      std::back_inserter(blocks));
   }
   return blocks;
 }

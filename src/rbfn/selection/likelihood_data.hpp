@@ -18,4 +18,10 @@ namespace rbfn::internal {
 [[nodiscard]] LikelihoodData likelihood_data(const TrainingSet& set,
                                              const std::vector<std::vector<Index>>& blocks);
 
+/// For very many rows in space: `count` small blocks of neighbours, and fewer from the rows thinned
+/// again and again, so that every scale has its say.
+[[nodiscard]] std::vector<std::vector<Index>> blocks_at_each_scale(const TrainingSet& set,
+                                                                   const InputMap& map,
+                                                                   Index count);
+
 }  // namespace rbfn::internal

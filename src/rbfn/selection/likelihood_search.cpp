@@ -6,6 +6,7 @@
 
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
+#include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
 namespace {

@@ -10,6 +10,7 @@
 #include "rbfn/selection/class_search.hpp"
 #include "rbfn/selection/gap_search.hpp"
 #include "rbfn/selection/neighborhoods.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -51,11 +52,25 @@ Plan plan_classifier(const Survey& survey, const Request& request, const SearchS
 Plan plan_regression(const Request& request, const SearchSpace& space, Contested& contested) {
   Competition& competition = contested.competition;
   Plan plan{.set = contested.set_for(competition.best()), .bad_rows = contested.bad_rows};
-  if (request.is_automatic() && std::isfinite(competition.best().score)) {
+  const bool has_model = std::isfinite(competition.best().score);
+  if (request.is_automatic() && has_model && space.is_spatial) {
+    plan.gaps = GapTrial::find(*plan.set, space.inputs);
+  } else if (request.is_automatic() && has_model) {
     plan.neighborhoods = find_neighborhoods(plan.set->distinct().rows.x, space.inputs);
   }
+  // Only all rows as centres can follow fine detail in very many, and a Gaussian cannot have them.
+  if (const Recipe& best = competition.best().recipe;
+      has_model && space.is_spatial && plan.set->solver_rows() > kMostDenseRows &&
+      !(best.main().kernel == Kernel::gaussian && request.centers == Request::Centers::automatic &&
+        needs_few_centers(*plan.set, best))) {
+    competition.rule_out(Kernel::gaussian);
+  }
   competition.refine();
-  if (plan.neighborhoods.empty()) {
+  if (plan.gaps) {
+    std::vector<Candidate> candidates = competition.finalists();
+    candidates.push_back(competition.best());
+    adopt(plan, request, choose_across_gaps(*plan.set, space, *plan.gaps, std::move(candidates)));
+  } else if (plan.neighborhoods.empty()) {
     adopt(plan, request, competition.best());
     plan.decide(request.kernel ? "the widths"
                                : fmt::format("the {} kernel and its widths",
@@ -85,8 +100,10 @@ bool loses_nothing(const Contested& joint, std::span<const std::unique_ptr<Conte
 }  // namespace
 
 std::vector<Plan> search_models(const Survey& survey, const Request& request) {
-  const SearchSpace space =
-      search_space(request, survey.columns.inputs, takes_all_rows(*survey.set, request));
+  const bool is_spatial = is_large_and_spatial(*survey.set, request) && !survey.set->classifies();
+  SearchSpace space = search_space(request, survey.columns.inputs,
+                                   is_spatial || takes_all_rows(*survey.set, request));
+  space.is_spatial = is_spatial;
   std::vector<Plan> plans;
   if (survey.set->classifies()) {
     plans.push_back(plan_classifier(survey, request, space));

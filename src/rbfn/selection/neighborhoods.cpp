@@ -23,9 +23,9 @@ bool is_discrete(const InputColumn& input, const Matrix& u) {
 
 /// New points as a user might ask for them: each between two rows, with the first one's discrete
 /// inputs, and on the circle or the sphere where an input is.
-Matrix new_points(const Matrix& u, std::span<const InputColumn> continuous) {
+Matrix new_points(const Matrix& u, std::span<const InputColumn> continuous, Index count) {
   RandomStream random(1);
-  Matrix points(kProbes, u.cols());
+  Matrix points(count, u.cols());
   for (auto point : points.rowwise()) {
     point = u.row(random.below(u.rows()));
     const auto other = u.row(random.below(u.rows()));
@@ -63,12 +63,8 @@ bool could_share_unit(const Eigen::ArrayXd& spreads) {
   return !(spreads > 0 && spreads * kMostSpreadRatio < spreads.maxCoeff()).any();
 }
 
-std::vector<Index> find_neighborhoods(Matrix u, std::span<const InputColumn> inputs) {
-  if (u.rows() < 2 * kLeastNeighborhoods) {
-    return {};
-  }
+NewPoints::NewPoints(Matrix u, std::span<const InputColumn> inputs, Index count) {
   std::vector<InputColumn> continuous;
-  Index dimensions = 0;
   for (const InputColumn& input : inputs) {
     if (!is_discrete(input, u)) {
       dimensions += continuous.emplace_back(input).dimensions();
@@ -81,12 +77,21 @@ std::vector<Index> find_neighborhoods(Matrix u, std::span<const InputColumn> inp
   }
   const Vector scales = distance_scales(
       u, inputs, dimensions <= kMostCoordinates && continuous.size() == inputs.size());
-  const Matrix points = u * scales.asDiagonal();
+  rows = u * scales.asDiagonal();
+  probes = new_points(u, continuous, count) * scales.asDiagonal();
+}
+
+std::vector<Index> find_neighborhoods(const Matrix& u, std::span<const InputColumn> inputs) {
+  if (u.rows() < 2 * kLeastNeighborhoods) {
+    return {};
+  }
+  const NewPoints space(u, inputs, kProbes);
+  const Matrix& points = space.rows;
   const double spacing = typical_spacing(points);
-  const double gap = quantile(nearest_distances(new_points(u, continuous) * scales.asDiagonal(),
-                                                points, [](Index, Index) { return true; }),
-                              0.5);
-  if (!(gap > spacing * (dimensions <= kMostCoordinates ? kLeastGapRatio : kLeastClumpRatio))) {
+  const double gap =
+      quantile(nearest_distances(space.probes, points, [](Index, Index) { return true; }), 0.5);
+  if (!(gap >
+        spacing * (space.dimensions <= kMostCoordinates ? kLeastGapRatio : kLeastClumpRatio))) {
     return {};
   }
 

@@ -1,5 +1,7 @@
 #include "rbfn/selection/pattern_search.hpp"
 
+#include "rbfn/selection/thresholds.hpp"
+
 namespace rbfn::internal {
 
 double polish(Recipe& recipe, bool varies_lambda, double margin, const RecipeError& error_of) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rbfn/selection/recipe.hpp"
+#include "rbfn/selection/gap_trial.hpp"
 
 namespace rbfn::internal {
 
@@ -17,6 +17,8 @@ struct Plan {
   std::vector<BadRow> bad_rows{};
   /// For each distinct row its neighbourhood, or empty if rows can be left out alone.
   std::vector<Index> neighborhoods{};
+  /// In their place, for very many rows in space.
+  std::shared_ptr<const GapTrial> gaps{};
   /// How many numbers a search has tuned to these rows.
   Index tuned_parameters = 0;
 
@@ -34,6 +36,8 @@ struct Plan {
   /// It keeps the decomposition that the path took.
   std::unique_ptr<PathSolver> solver{};
   int retries = 0;
+
+  [[nodiscard]] bool crosses_gaps() const { return !neighborhoods.empty() || gaps; }
 
   void decide(std::string what, std::string why) {
     decisions.push_back({std::move(what), std::move(why)});

@@ -9,8 +9,11 @@
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/network/expansion.hpp"
+#include "rbfn/selection/thresholds.hpp"
 #include "rbfn/solvers/dense_solver.hpp"
+#include "rbfn/solvers/iterative_solver.hpp"
 #include "rbfn/solvers/reduced_solver.hpp"
+#include "rbfn/solvers/tolerances.hpp"
 
 namespace rbfn::internal {
 namespace {
@@ -51,6 +54,11 @@ std::unique_ptr<PathSolver> solver_for(const Recipe& recipe, const RowSource& so
       return std::make_unique<DenseSolver>(KernelSystem(kernels_on(recipe.terms, held.x),
                                                         recipe.tail.evaluate(held.x), held.weights),
                                            held.y);
+    case SolverKind::iterative:
+      return std::make_unique<IterativeSolver>(kernels_on(recipe.terms, held.x).front(),
+                                               recipe.tail.evaluate(held.x),
+                                               std::ssize(recipe.tail.features), held.weights,
+                                               held.y, IterativeSettings{recipe.tolerance});
     case SolverKind::reduced:
       break;
   }
@@ -89,6 +97,12 @@ Expansion with_weights(const Recipe& recipe, const Matrix& weights, const Rows& 
     } else {
       term.centers = rows.x;
       term.weights = term.amplitude * weights.bottomRows(rows.size());
+    }
+    if (recipe.solver == SolverKind::iterative &&
+        rows.size() > (used_coordinates(term.map).size() < kSpaceDimensions
+                           ? kFewRows
+                           : kLeastFastCentersInSpace)) {
+      term.tolerance = recipe.tolerance.value_or(kUsualTolerance);
     }
   }
   return expansion;

@@ -13,13 +13,16 @@ namespace rbfn::internal {
 /// A network before its weights are solved for. Nothing in it is left open, so it can be solved on
 /// any rows with no search.
 struct Recipe {
-  /// Without weights. The dense solver takes its rows as their centres.
+  /// Without weights. All but the reduced solver take their rows as the centres.
   std::vector<Term> terms{};
   PolynomialTail tail{};
   SolverKind solver = SolverKind::dense;
   Penalty penalty = Penalty::kernel;
   double lambda = 0;
+  /// Of the iterative solver.
+  std::optional<double> tolerance{};
 
+  [[nodiscard]] bool has_all_rows() const { return solver != SolverKind::reduced; }
   [[nodiscard]] Term& main() { return terms.front(); }
   [[nodiscard]] const Term& main() const { return terms.front(); }
 };

@@ -48,6 +48,8 @@ struct Request {
   Vector lambda_grid{};
   Penalty penalty = Penalty::kernel;
   std::optional<int> degree{};
+  SolverChoice solver = SolverChoice::automatic;
+  std::optional<double> tolerance{};
 
   bool loo = true;
   bool path = false;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "rbfn/selection/thresholds.hpp"
+
 namespace rbfn::internal {
 
 SearchSpace search_space(const Request& request, std::span<const InputColumn> inputs,

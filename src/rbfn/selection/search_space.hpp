@@ -25,6 +25,8 @@ struct SearchSpace {
   bool reshapes_inputs = true;
   bool level_effects = true;
   std::uint32_t seed = 1;
+  /// Whether the rows are very many, in up to three dimensions.
+  bool is_spatial = false;
 };
 
 [[nodiscard]] SearchSpace search_space(const Request& request, std::span<const InputColumn> inputs,

@@ -11,6 +11,7 @@
 #include "rbfn/selection/model_search.hpp"
 #include "rbfn/selection/neighborhoods.hpp"
 #include "rbfn/selection/search_space.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/thresholds.hpp"
 #include "rbfn/selection/width_size.hpp"
 
@@ -82,8 +83,7 @@ void choose_lambda(Plan& plan, const Request& request) {
     return;
   }
   std::vector<double> grid(request.lambda_grid.begin(), request.lambda_grid.end());
-  if (plan.recipe.solver == SolverKind::dense && plan.set->distinct().conflict &&
-      std::erase(grid, 0.0) > 0) {
+  if (plan.recipe.has_all_rows() && plan.set->distinct().conflict && std::erase(grid, 0.0) > 0) {
     if (grid.empty()) {
       require_single_targets(*plan.set);
     }
@@ -112,7 +112,11 @@ std::vector<Plan> select_shapes(const Survey& survey, const Request& request) {
         survey.prepare(request, survey.preparation(survey.set->preparation().targets, {}));
   }
   for (Plan& plan : plans) {
-    choose_centers(plan, request);
+    if (!choose_iteration(plan, request)) {
+      choose_centers(plan, request);
+    } else if (request.solver == SolverChoice::automatic) {
+      flatten_small_region(plan.recipe, *plan.set, survey.columns.inputs);
+    }
     settle_width_size(plan, request);
     plan.has_lambda = request.lambda || (plan.has_lambda && request.lambda_grid.size() == 0);
     plan.recipe.lambda = request.lambda.value_or(plan.recipe.lambda);
@@ -131,6 +135,14 @@ std::vector<Plan> select(const Survey& survey, const Request& request) {
 bool revise(Plan& plan, const Request& request) {
   constexpr const char* kCause = "rounding would have ruined the solution";
   Recipe& recipe = plan.recipe;
+  if (recipe.solver == SolverKind::iterative && request.lambda &&
+      request.solver == SolverChoice::automatic &&
+      plan.set->solver_rows() <= kMostDenseFallbackRows) {
+    recipe.solver = SolverKind::dense;
+    plan.solver.reset();
+    plan.decide("the dense solver", "the iterative one did not reach its tolerance");
+    return true;
+  }
   if (plan.chosen_on_path) {
     plan.path.errors[*plan.chosen_on_path].loo.setConstant(std::numeric_limits<double>::infinity());
     const double ruined = recipe.lambda;

@@ -24,6 +24,12 @@ constexpr auto names_of(Penalty /*tag*/) {
   return std::to_array<std::string_view>({"kernel", "weights"});
 }
 
+/// How the equations with all rows as centres are solved. `automatic` goes by their size.
+enum class SolverChoice { automatic, dense, iterative };
+constexpr auto names_of(SolverChoice /*tag*/) {
+  return std::to_array<std::string_view>({"auto", "dense", "iterative"});
+}
+
 /// `standard` divides each input by its standard deviation over the training rows.
 enum class Scale { none, standard };
 constexpr auto names_of(Scale /*tag*/) {

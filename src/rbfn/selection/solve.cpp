@@ -75,7 +75,7 @@ Solved solve(Plan& plan, const Request& request) {
 std::vector<std::optional<Solved>> solve_each_lambda(Plan& plan, const Request& request) {
   const TrainingSet& set = *plan.set;
   const Vector& lambdas = request.lambda_grid;
-  const bool dense = plan.recipe.solver == SolverKind::dense;
+  const bool dense = plan.recipe.has_all_rows();
   const bool shares_decomposition = !dense || lambdas.size() > kFewLambdas;
   const bool needs_weights_only =
       shares_decomposition && !set.classifies() && !request.keep_deviation;

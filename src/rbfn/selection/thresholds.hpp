@@ -53,6 +53,23 @@ inline constexpr Index kFewRowsGivenLambda = 10'000;
 inline constexpr double kShareWorthAllRows = 0.2;
 inline constexpr Index kMostDenseRows = 12'000;
 
+/// Beyond those first two, rows of up to three inputs go to the iterative solver. It holds this
+/// many at most. A kernel that is too smooth for it, or a given lambda that it fails at, goes to
+/// the dense solver up to the second, where the matrix takes 5 GB.
+inline constexpr Index kMostIterativeRows = 50'000'000;
+inline constexpr Index kMostDenseFallbackRows = 25'000;
+/// Fewer centres serve as well, and are cheaper, if a sample of this many rows leaves the fit under
+/// this share of them as degrees of freedom. A Gaussian's centres go further than a rough kernel's.
+inline constexpr Index kRoughSampleRows = 512;
+inline constexpr Index kSmoothSampleRows = 2048;
+inline constexpr double kFewFreedomShare = 0.4;
+/// A smaller lambda gives weights whose fast sums cancel beyond what a double holds.
+inline constexpr double kLeastIterativeLambda = 1e-9;
+/// With fewer centres in space, building the fast sums takes longer than most predictions.
+inline constexpr Index kLeastFastCentersInSpace = 12'000;
+/// Points within 12 degrees of their mean lie flat: the sphere changes their distances by under 2%.
+inline constexpr double kMostFlatBulge = 0.055;
+
 /// The search doubles the centres from the first count to the second, on this many rows, while the
 /// leave-one-out error falls by this share.
 inline constexpr Index kFirstTrialCenters = 256;
@@ -80,6 +97,13 @@ inline constexpr Index kCoarseBlock = 320;
 inline constexpr Index kExactRows = 1500;
 inline constexpr Index kFineBlock = 640;
 inline constexpr Index kMostBlocks = 12;
+/// Very many rows in space get small blocks at every scale instead: this many of neighbours, for
+/// the rivals and then for the winner, and a share as many again from each thinning.
+inline constexpr Index kScaleBlock = 128;
+inline constexpr Index kCoarseScaleBlocks = 8;
+inline constexpr Index kFineScaleBlocks = 32;
+inline constexpr Index kThinning = 8;
+inline constexpr Index kThinnedBlockShare = 4;
 /// Of more outputs, this many stand for all.
 inline constexpr Index kMostSearchOutputs = 12;
 
@@ -203,6 +227,15 @@ inline constexpr double kGapMargin = 0.02;
 inline constexpr double kSeparateWidthsMargin = 0.1;
 inline constexpr double kCollapseMargin = 1.4;
 inline constexpr double kCollapseRatio = 1.5;
+
+/// Among very many rows, this many new points show the gaps. One lies in a gap if it is this many
+/// times as far from its nearest row as that is from its third neighbour. From this share of them
+/// on, the gaps count.
+inline constexpr Index kGapProbes = 3000;
+inline constexpr double kGapRatio = 3;
+inline constexpr double kLeastGapShare = 0.05;
+/// A test row lies this share of the hole's radius from its edge.
+inline constexpr double kDepthInHole = 0.6;
 
 // Bad rows
 

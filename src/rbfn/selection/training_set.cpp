@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <unordered_map>
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/data/reservoir.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -17,7 +20,11 @@ namespace {
 
 constexpr Index kReadBlock = 1 << 14;
 
-Index sample_capacity(const Request& request, Index columns) {
+Index sample_capacity(const Request& request, Index features, Index targets) {
+  const Index columns = features + targets;
+  if (may_iterate(request, features) && columns <= kWideRow) {
+    return kMostIterativeRows;
+  }
   if (request.centers == Request::Centers::all_rows) {
     return kSampleRows;
   }
@@ -83,7 +90,13 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
         positions_.resize(block.x.rows());
         std::iota(positions_.begin(), positions_.end(),
                   std::exchange(rows_, rows_ + block.x.rows()));
-        reservoir.add(block, positions_, sample_capacity(request, block.x.cols() + block.y.cols()));
+        const Index capacity = sample_capacity(request, block.x.cols(), block.y.cols());
+        if (rows_ > kSampleRows && rows_ <= capacity && std::has_single_bit<std::size_t>(rows_)) {
+          // The sample and its merged copy, for as many rows again.
+          require_memory(rows_, block.x.cols() + block.y.cols() + 3, 4,
+                         "give a number of centres, such as centers = 2000");
+        }
+        reservoir.add(block, positions_, capacity);
       },
       skipped_);
   if (rows_ == 0) {

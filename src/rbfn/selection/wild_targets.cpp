@@ -6,6 +6,7 @@
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/quantile.hpp"
 #include "rbfn/selection/likelihood.hpp"
+#include "rbfn/selection/thresholds.hpp"
 #include "rbfn/spatial/neighbors.hpp"
 
 namespace rbfn::internal {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "rbfn/selection/thresholds.hpp"
+
 namespace rbfn::internal {
 namespace {
 

@@ -10,6 +10,18 @@ ErrorSums& ErrorSums::operator+=(const ErrorSums& other) {
   loo += other.loo;
   standardized += other.standardized;
   leverage += other.leverage;
+  penalty += other.penalty;
+  log_determinant += other.log_determinant;
+  return *this;
+}
+
+ErrorSums& ErrorSums::operator*=(double factor) {
+  training *= factor;
+  loo *= factor;
+  standardized *= factor;
+  leverage *= factor;
+  penalty *= factor;
+  log_determinant *= factor;
   return *this;
 }
 

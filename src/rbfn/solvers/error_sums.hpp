@@ -26,6 +26,7 @@ struct ErrorSums {
       : training(Vector::Zero(outputs)), loo(training), standardized(training) {}
 
   ErrorSums& operator+=(const ErrorSums& other);
+  ErrorSums& operator*=(double factor);
 };
 
 /// For rows that were each left out of the fit: the target minus the prediction, and the variance

@@ -9,12 +9,16 @@
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
+#include "rbfn/linalg/blas_scope.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/least_norm.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/qr.hpp"
+#include "rbfn/linalg/svd.hpp"
 #include "rbfn/solvers/design.hpp"
+#include "rbfn/solvers/gram_condition.hpp"
 #include "rbfn/solvers/ridge_path.hpp"
+#include "rbfn/solvers/ridge_spectrum.hpp"
 #include "rbfn/solvers/tolerances.hpp"
 
 namespace rbfn {

@@ -10,8 +10,9 @@
 namespace rbfn::internal {
 
 enum class SolverKind {
-  dense,    ///< Every distinct row is a centre, with the kernel penalty.
-  reduced,  ///< M centres, and rows that stream.
+  dense,      ///< Every distinct row is a centre, with the kernel penalty.
+  reduced,    ///< M centres, and rows that stream.
+  iterative,  ///< As `dense`, for very many rows of up to three coordinates.
 };
 
 /// What a caller would like beside the weights. Each costs about as much as the weights do, and a
@@ -35,6 +36,7 @@ struct Solution {
   double condition = 0;
   /// By how much the weights miss their equations, over the targets' size, where that is checked.
   std::optional<double> residual{};
+  Index iterations = 0;
   /// False if an iteration stopped at its limit with usable weights.
   bool converged = true;
 

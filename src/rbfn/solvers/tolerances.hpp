@@ -35,6 +35,24 @@ inline constexpr double kSmoothingMisfitFactor = 10;
 inline constexpr Index kLeastSinglePrecisionRows = 800;
 inline constexpr double kLeastSinglePrecisionLambda = 2e-8;
 
+/// The iterative solver aims at the first misfit. Unless the caller gave a tolerance, it accepts
+/// the second, since interpolating noise at very many points gives weights whose sums cancel so
+/// far.
+inline constexpr double kUsualTolerance = 1e-6;
+inline constexpr double kLoosestTolerance = 1e-4;
+/// Its fast sums may use up this share of the tolerance, and err by this share of the least
+/// innovation variances.
+inline constexpr double kSumErrorShare = 0.3;
+inline constexpr double kDefiniteShare = 1e-3;
+/// Interpolation takes about ten steps, and heavy smoothing some hundreds. A restart has more exact sums.
+inline constexpr Index kMostIterations = 600;
+inline constexpr Index kMostPlainIterations = 20'000;
+inline constexpr int kMostRestarts = 4;
+inline constexpr Index kCheckedRows = 256;
+/// Its path of lambdas comes from so many blocks of so many rows.
+inline constexpr Index kPathBlocks = 12;
+inline constexpr Index kPathBlock = 256;
+
 /// Where 1 - H_ii is less than this, a leave-one-out residual is rounding over rounding.
 inline constexpr double kLeastLeverageGap = 1e-11;
 

@@ -22,7 +22,7 @@ Plan plan_for_lambdas(FitOptions options, const RowSource& rows, const Vector& l
 /// One network with the outputs of all lambdas, so that each kernel is evaluated once.
 Network joint_network(const Plan& plan, const std::vector<std::optional<Matrix>>& each) {
   const TrainingSet& set = *plan.set;
-  const bool dense = plan.recipe.solver == SolverKind::dense;
+  const bool dense = plan.recipe.has_all_rows();
   Matrix weights = Matrix::Zero(
       plan.recipe.tail.terms() + (dense ? set.held().size() : center_count(plan.recipe.terms)),
       set.outputs() * std::ssize(each));
@@ -63,7 +63,7 @@ LambdaCurve lambda_curve(const FitOptions& options, const Trial& trial, const Ve
   // Classes are scored as -1 and +1, not as 0 and 1.
   const double unit =
       (set.classifies() ? 4 : 1) / (weights.sum() * static_cast<double>(links.size()));
-  const bool has_conflict = plan.recipe.solver == SolverKind::dense && set.distinct().conflict;
+  const bool has_conflict = plan.recipe.has_all_rows() && set.distinct().conflict;
   for (Index i = 0; i < lambdas.size(); ++i) {
     if (each[i] && !(has_conflict && lambdas(i) == 0)) {
       const Matrix errors =

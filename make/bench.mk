@@ -2,7 +2,8 @@
 # for `make bench-diff`, bench_NAME.json in the build folder. With SIZE or MATRIX, `make bench` times
 # the solvers on those alone, and writes the table and its figures to OUT.
 
-BENCHES := kernels training solvers_study solvers_tall solvers_square
+BENCHES := kernels training solvers_study solvers_tall solvers_square scaling
+BENCH_scaling := scaling_bench
 BENCH_kernels := kernels_bench
 BENCH_training := training_bench
 BENCH_solvers_study := solvers_bench --benchmark_filter=^study
@@ -48,3 +49,5 @@ made_by := make bench
 $(call figure,solver_time,solver_time,bench_solvers_tall.csv)
 $(call figure,solver_time_square,solver_time,bench_solvers_square.csv)
 $(call figure,solver_error,solver_error,bench_solvers_study.csv)
+
+$(call figure,scaling,scaling,bench_scaling.csv)

@@ -1,5 +1,7 @@
 find_package(fmt REQUIRED)
 
-add_executable(accuracy accuracy.cpp)
-rbfn_configure(accuracy)
-target_link_libraries(accuracy PRIVATE rbfn fmt::fmt)
+foreach(name accuracy satellite)
+  add_executable(${name} ${name}.cpp)
+  rbfn_configure(${name})
+  target_link_libraries(${name} PRIVATE rbfn fmt::fmt)
+endforeach()

@@ -130,7 +130,7 @@ int Harness::run(int argc, char** argv) const try {
   std::vector<std::string> defaults{"--benchmark_repetitions=9",
                                     "--benchmark_min_time=0.02" RBFN_SECONDS_SUFFIX,
                                     "--benchmark_enable_random_interleaving=true"};
-  std::ranges::copy(flags, std::back_inserter(defaults));
+
   std::vector<char*> words{argv[0]};
   std::ranges::transform(defaults, std::back_inserter(words), [](auto& one) { return one.data(); });
   words.insert(words.end(), argv + 1, argv + argc);

@@ -35,8 +35,6 @@ struct Harness {
   /// Called once the options are set.
   std::function<void()> add_cases;
   Settings options{};
-  /// The program's defaults for Google Benchmark's flags, beside those of all harnesses.
-  std::vector<std::string> flags{};
 
   /// Returns the exit status.
   [[nodiscard]] int run(int argc, char** argv) const;

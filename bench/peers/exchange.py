@@ -6,6 +6,8 @@ writes its answer and its centres, if it has any, and prints its BLAS kernel.
 """
 
 import json
+import multiprocessing
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -76,6 +78,23 @@ def in_threads(predict: Callable[[Array], Array], queries: Array) -> Array:
             joblib.delayed(predict)(block) for block in blocks))
 
 
+def in_processes(predict: Callable[[Array], Array], queries: Array) -> Array:
+    """For work that holds Python's lock. Each core gets a share, and inherits the model."""
+    import threadpoolctl
+    context = multiprocessing.get_context("fork")
+    shares = np.array_split(queries, len(os.sched_getaffinity(0)))
+    pipes = [context.Pipe(duplex=False) for _ in shares]
+
+    def work(index: int) -> None:
+        with threadpoolctl.threadpool_limits(1):
+            blocks = np.array_split(shares[index], 1 + len(shares[index]) // 20_000)
+            pipes[index][1].send(np.concatenate([predict(block) for block in blocks]))
+
+    for index in range(len(shares)):
+        context.Process(target=work, args=(index,)).start()
+    return np.concatenate([reader.recv() for reader, _ in pipes])
+
+
 def serve_model(task: Task, fit: Callable[[], Any], predict: Callable[[Any, Array], Array]) -> None:
     """The kinds of job that are a fit, a prediction, or both."""
     queries = task.matrix("queries")
@@ -83,6 +102,8 @@ def serve_model(task: Task, fit: Callable[[], Any], predict: Callable[[Any, Arra
     def predict_all(model: Any) -> Array:
         if task.variant == "threads":
             return in_threads(lambda block: predict(model, block), queries)
+        if task.variant in ("processes", "neighbors"):
+            return in_processes(lambda block: predict(model, block), queries)
         return predict(model, queries)
 
     if task.kind == "fit_predict":

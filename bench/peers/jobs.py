@@ -138,4 +138,25 @@ def command_jobs() -> list[Job]:
     ]
 
 
-JOBS = prediction_jobs() + fit_jobs() + kernel_jobs() + command_jobs()
+def large_jobs() -> list[Job]:
+    """Exact interpolation of many points, and its values at as many new ones."""
+    def job(rows: int, inputs: int, options: Options, peers: list[str],
+            target: float | None) -> Job:
+        kernel = "linear" if options["kernel"] == "linear" else "thin-plate"
+        return Job(f"large_{inputs}d_{rows}", f"Many points, {inputs}-D {kernel}",
+                   f"{rows:,} rows and points", "fit_predict", peers, target, rows, inputs,
+                   options, queries=rows, data="franke", rounds=1 if rows > 10**6 else 3)
+
+    return [
+        job(20_000, 2, THIN_PLATE, ["ALGLIB"], 20),
+        job(20_000, 3, THIN_PLATE, ["ALGLIB"], 20),
+        job(100_000, 2, THIN_PLATE, ["SciPy:neighbors"], 2),
+        job(1_000_000, 2, THIN_PLATE, ["SciPy:neighbors"], 3),
+        job(10_000_000, 2, THIN_PLATE, [], None),
+        job(200_000, 3, {"kernel": "linear", "lambda": 0, "degree": 0}, ["SciPy:neighbors"], 1),
+        Job("large_mesh", "Move a mesh", "20,000 to 500,000 nodes, 3 targets", "fit_predict",
+            ["SciPy:processes"], 10, 20_000, 3, THIN_PLATE, 3, 500_000, "mesh", rounds=1),
+    ]
+
+
+JOBS = prediction_jobs() + fit_jobs() + kernel_jobs() + large_jobs() + command_jobs()

@@ -22,8 +22,30 @@ def waves(x: Array, outputs: int) -> tuple[Array, Array]:
     return np.sin(3 * x @ slow) + 0.5 * np.cos(6 * x @ fast), gradient
 
 
+def franke(x: Array) -> Array:
+    """Franke's function, and its usual extension to three inputs."""
+    u = 9 * x
+
+    def bump(center: list[float], width: float) -> Array:
+        values: Array = np.exp(-((u - center[:u.shape[1]]) ** 2).sum(1, keepdims=True) / width)
+        return values
+
+    slope = np.exp(-(u[:, :1] + 1) ** 2 / 49 - (u[:, 1:] + 1).sum(1, keepdims=True) / 10)
+    values: Array = (0.75 * bump([2, 2, 2], 4) + 0.75 * slope + 0.5 * bump([7, 3, 5], 4)
+                     - 0.2 * bump([4, 7, 5], 1))
+    return values
+
+
+def twist(x: Array) -> Array:
+    """The displacement that turns the unit cube about its upright axis, by 0.6 at the top."""
+    turned = (x[:, 0] - 0.5 + 1j * (x[:, 1] - 0.5)) * (np.exp(0.6j * x[:, 2] ** 2) - 1)
+    return np.column_stack([turned.real, turned.imag, 0.1 * x[:, 0] * x[:, 1]])
+
+
 def draw(job: Job, rows: int, random: np.random.Generator) -> tuple[Array, Array]:
     x = random.random((rows, job.inputs))
+    if job.data in ("franke", "mesh"):
+        return x, franke(x) if job.data == "franke" else twist(x)
     if job.data != "classes":
         return x, waves(x, job.outputs)[0]
     labels = np.resize([1.0, -1.0], (rows, 1))
@@ -48,7 +70,11 @@ def prepare(job: Job, folder: Path) -> tuple[Array, Callable[[Array], float]]:
     random = np.random.default_rng(1)
     x, y = draw(job, job.rows, random)
     queries, truth = draw(job, job.queries, random)
-    if job.data != "classes":
+    if job.data == "mesh":
+        nodes = np.arange(len(x))
+        x[nodes, nodes % 3] = nodes // 3 % 2
+        y = twist(x)
+    elif job.data not in ("classes", "franke"):
         y += NOISE * random.standard_normal(y.shape)
     if job.kind.startswith("command") or job.data == "table":
         write_table(folder / "train.csv", np.hstack([x, y]))

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "cli/workspace_test.hpp"
+#include "rbfn/models/fit.hpp"
 
 namespace rbfn::cli {
 namespace {
@@ -186,7 +187,12 @@ BOOST_AUTO_TEST_CASE(a_million_predictions_need_no_matrix_of_16_gigabytes) {
 
 BOOST_AUTO_TEST_CASE(an_exact_fit_too_large_for_memory_is_refused) {
   output("(echo x,y; seq 0 199999 | sed 's/.*/&,&/') >d.csv");
-  BOOST_TEST(try_fit("d.csv").failed(1, {"320 GB", "fewer centres"}));
+  BOOST_TEST(try_fit("d.csv --solver dense").failed(1, {"320 GB", "fewer centres"}));
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  output("(echo x,z,y; seq 0 999999 | sed 's/.*\\(...\\)/&,\\1,1/; s/^[0-9]*$/&,&,1/') >d.csv");
+  BOOST_TEST(run("ulimit -v 1000000; rbfn fit d.csv --kernel linear --lambda 0")
+                 .failed(1, {"memory", "fewer rows"}));
+#endif
 }
 
 BOOST_AUTO_TEST_CASE(the_thread_count_changes_no_bit) {

@@ -79,8 +79,9 @@ boost::test_tools::assertion_result has_scikit_learn(boost::unit_test::test_unit
 BOOST_AUTO_TEST_SUITE(manual)
 
 BOOST_AUTO_TEST_CASE(the_commands_do_what_the_pages_say) {
-  for (const char* page : {"first-fit.md", "options.md", "input-files.md", "model-file.md",
-                           "other-tools.md", "validation.md", "studies.md", "benchmarking.md"}) {
+  for (const char* page :
+       {"first-fit.md", "options.md", "input-files.md", "model-file.md", "other-tools.md",
+        "validation.md", "studies.md", "benchmarking.md", "large-fits.md"}) {
     run_page(page);
   }
 }
@@ -92,7 +93,8 @@ BOOST_AUTO_TEST_CASE(the_other_tools_print_the_same,
 
 BOOST_AUTO_TEST_CASE(every_option_is_in_the_manual) {
   std::string manual;
-  for (const char* page : {"options.md", "input-files.md", "validation.md", "benchmarking.md"}) {
+  for (const char* page :
+       {"options.md", "input-files.md", "validation.md", "benchmarking.md", "large-fits.md"}) {
     manual += testing::read_bytes(std::string(RBFN_SOURCE_DIR "/docs/") + page);
   }
   std::istringstream options(Workspace().output(

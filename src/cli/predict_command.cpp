@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "cli/grid.hpp"
+#include "cli/map_grid.hpp"
 #include "cli/prediction_table.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/io/file_rows.hpp"
@@ -61,23 +62,27 @@ class PredictCommand final : public Command {
                setting("drop-missing", "", "Write NA for rows that have a missing input",
                        drop_missing_),
                setting("threads", "N", "Default: every core", threads_)}},
+             {"A map of two inputs", map_.settings()},
              {"Reading the table; what is not given is found from the file", reading}},
         .examples = R"(  rbfn predict model.json new.csv -o predicted.csv
   rbfn predict model.json new.csv --keep-inputs --deviation
   rbfn predict model.json --grid x=0:10:101 --grid y=2.5
+    rbfn predict model.json --cell-size 50 --max-distance 200 -o map.asc
   zcat new.csv.gz | rbfn predict model.json -)",
         .optional_arguments = 1};
   }
 
   void run() override {
-    if (data_.empty() == grid_.empty()) {
-      throw OptionError("give either a table of new rows (- for standard input) or --grid");
+    map_.check();
+    if (map_.cell_size ? !data_.empty() && !map_.max_distance : data_.empty() == grid_.empty()) {
+      throw OptionError(
+          "give either a table of new rows (- for standard input) or --grid or --cell-size");
     }
     if (data_ == "-" && model_ == "-") {
       throw OptionError("the model and the table cannot both come from standard input");
     }
     require_distinct({model_, data_}, {output_});
-    require_format(output_, {"csv"});
+    require_format(output_, {map_.cell_size ? "asc" : "csv"});
     const ThreadLimit limit(threads_);
     SavedModel saved = load_model(model_);
     admit_new_categories(saved);
@@ -87,6 +92,11 @@ class PredictCommand final : public Command {
                                   ? Progress()
                                   : terminal_progress();
     const ProgressScope scope(progress);
+    if (map_.cell_size) {
+      write_map(saved, map_, columns_, grid_, mapped_rows(saved.schema), output);
+      output.commit();
+      return;
+    }
     PredictionTable predictions(saved, columns_);
     const auto write = [&](const Table& table, const Selection& inputs, const Cells& cells) {
       predictions.write(table, inputs, cells, output);
@@ -117,11 +127,22 @@ class PredictCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] std::optional<Matrix> mapped_rows(const Schema& schema) const {
+    if (data_.empty()) {
+      return std::nullopt;
+    }
+    TableFile file(data_, for_inputs_of(schema, table_options_));
+    const Selection inputs = survey_inputs(file, schema, {.most_bytes_held = SIZE_MAX});
+    check_columns(file.table(), inputs, drop_missing_);
+    return encode(file.table(), inputs).x;
+  }
+
   std::filesystem::path model_;
   std::filesystem::path data_;
   std::filesystem::path output_ = "-";
   std::vector<std::string> grid_;
   PredictionColumns columns_;
+  MapOptions map_;
   bool drop_missing_ = false;
   int threads_ = 0;
   TableOptions table_options_;

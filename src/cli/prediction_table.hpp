@@ -26,6 +26,10 @@ class PredictionTable {
 
   void write(const Table& table, const Selection& inputs, const Cells& cells, OutputFile& output);
 
+  /// The predictions, where a class is its index, then the other columns; and their names.
+  [[nodiscard]] Matrix evaluate(const MatrixView& x) const;
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+
   /// What the user should know of the rows so far.
   [[nodiscard]] std::vector<std::string> notes() const;
 
@@ -35,8 +39,7 @@ class PredictionTable {
 
   [[nodiscard]] Counts count_unusual(const Matrix& x, Index rows) const;
   [[nodiscard]] std::string header(const Table& table) const;
-  /// The predictions, where a class is its index, then the other columns.
-  [[nodiscard]] Matrix evaluate(const MatrixView& x) const;
+
   [[nodiscard]] Matrix evaluate(const Table& table, const Dataset& data) const;
   [[nodiscard]] std::string rows_text(const Dataset& data, const MatrixView& values,
                                       const Cells& cells, Index first, Index count) const;

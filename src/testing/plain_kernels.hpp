@@ -50,6 +50,8 @@ inline double plain_kernel(Kernel kernel, double s) {
       return s < 1 ? std::pow(1 - s, 4) * (4 * s + 1) : 0;
     case Kernel::wendland_c4:
       return s < 1 ? std::pow(1 - s, 6) * (35 * s * s + 18 * s + 3) / 3 : 0;
+    case Kernel::powered_exponential:
+      return std::exp(-std::pow(s, 1.5));
   }
   return NAN;
 }

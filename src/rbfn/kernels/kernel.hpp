@@ -24,6 +24,7 @@ enum class Kernel {
   quintic,               ///< -s^5
   wendland_c2,           ///< (1 - s)^4 (4 s + 1) up to s = 1 (Wendland 1995)
   wendland_c4,           ///< (1 - s)^6 (35 s^2 + 18 s + 3) / 3 up to s = 1
+  powered_exponential,   ///< exp(-s^1.5), about as rough as terrain
 };
 
 /// What a fit must know of a kernel. No field has a default, so a new kernel must state them all.
@@ -70,7 +71,8 @@ inline constexpr auto kKernelTraits = [] {
                                       {"cubic", 1, 2, global, kAny, cancels},
                                       {"quintic", 2, 4, global, kAny, cancels},
                                       {"wendland_c2", -1, 2, compact, 3, matters},
-                                      {"wendland_c4", -1, 4, compact, 3, matters}});
+                                      {"wendland_c4", -1, 4, compact, 3, matters},
+                                      {"powered_exponential", -1, 1, global, kAny, matters}});
 }();
 
 constexpr const KernelTraits& traits_of(Kernel kernel) {

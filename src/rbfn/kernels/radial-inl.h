@@ -124,10 +124,22 @@ struct WendlandC4 {
   }
 };
 
+struct PoweredExponential {
+  static HWY_INLINE Pack value(Pack q) {
+    const Pack s = hn::Sqrt(q);
+    return decay(s * hn::Sqrt(s));
+  }
+  static HWY_INLINE Pack d_phi_d_q(Pack q) {
+    const Pack s = hn::Sqrt(q);
+    const Pack root = hn::Sqrt(s);
+    return off_center(q, all(-0.75) * decay(s * root) / root);
+  }
+};
+
 /// In the order of the enumeration.
-using RadialFunctions =
-    std::tuple<Gaussian, Exponential, Matern32, Matern52, InverseMultiquadric, InverseQuadratic,
-               Multiquadric, Linear, ThinPlateSpline, Cubic, Quintic, WendlandC2, WendlandC4>;
+using RadialFunctions = std::tuple<Gaussian, Exponential, Matern32, Matern52, InverseMultiquadric,
+                                   InverseQuadratic, Multiquadric, Linear, ThinPlateSpline, Cubic,
+                                   Quintic, WendlandC2, WendlandC4, PoweredExponential>;
 
 }  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -24,7 +24,6 @@ Index ConjugateGradients::run(Matrix& x, Matrix& residual) const {
     const Eigen::ArrayXd excesses =
         residual.cwiseAbs().colwise().maxCoeff().cwiseQuotient(enough).transpose();
     const double excess = excesses.maxCoeff<Eigen::PropagateNaN>();
-    if (std::getenv("V") && std::atoi(std::getenv("V")) > 2) fprintf(stderr, "%.1e ", excess);
     if (excess < milestone / 2) {
       milestone = excess;
       milestone_step = step;

@@ -269,6 +269,7 @@ BOOST_FIXTURE_TEST_CASE(a_million_predictions_need_no_matrix, Line) {
 
 BOOST_FIXTURE_TEST_CASE(a_huge_exact_fit_is_refused_before_it_allocates, Line) {
   x = y = Vector::LinSpaced(200'000, 0, 199'999);
+  options.solver = SolverChoice::dense;
   BOOST_TEST(is_refused({"320 GB", "fewer centres"}));
 }
 

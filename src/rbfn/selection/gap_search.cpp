@@ -146,14 +146,21 @@ Candidate choose_across_gaps(const TrainingSet& set, const SearchSpace& space,
         {"one width for the coordinates", "separate ones did no better across the gaps"}};
     candidates.push_back(std::move(one_width));
   }
+  // Near the rows, an exponential kernel is the same when it and lambda shrink together, so only
+  // the gaps can tell how far it reaches.
+  for (Index k = std::ssize(candidates) - 1; k >= 0 && !space.lambda; --k) {
+    Candidate wider = candidates[k];
+    for (int step = 0; step < kWidenings && wider.recipe.main().kernel == Kernel::exponential;
+         ++step) {
+      wider.recipe.main().map.epsilon /= kWidening;
+      wider.recipe.lambda /= kWidening;
+      candidates.push_back(wider);
+    }
+  }
   for (Candidate& one : candidates) {
     one.recipe.lambda =
         std::max(one.recipe.lambda, space.lambda ? 0 : kLeastIterativeLambda * one.unit_lambda);
     one.score = error_of(one.recipe);
-    if (std::getenv("V"))
-      fprintf(stderr, "%s deg %d lambda %.2g eps %.3g %.3g: %.3f\n",
-              name_of(one.recipe.main().kernel).data(), one.recipe.tail.degree, one.recipe.lambda,
-              one.recipe.main().map.epsilon(0), one.recipe.main().map.epsilon(1), one.score);
   }
   Candidate best = *std::ranges::min_element(candidates, {}, &Candidate::score);
   polish(best.recipe, !space.lambda, kGapMargin, error_of);

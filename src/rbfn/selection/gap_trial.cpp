@@ -11,6 +11,7 @@
 #include "rbfn/selection/neighborhoods.hpp"
 #include "rbfn/selection/thresholds.hpp"
 #include "rbfn/solvers/local_kriging.hpp"
+#include "rbfn/spatial/box_tree.hpp"
 #include "rbfn/spatial/point_hierarchy.hpp"
 
 namespace rbfn::internal {
@@ -24,6 +25,35 @@ double depth_in_gap(const PointHierarchy& hierarchy, const SpacePoint& point) {
   const SpacePoint row = hierarchy.point(nearest.front());
   const double distance = (row - point).norm();
   return distance > kGapRatio * hierarchy.distance(row, kItselfAndThree) ? distance : 0;
+}
+
+/// Points spread evenly over the rows' convex hull, or as many as a fair number of tries finds. The
+/// hull is taken as the space between its tangents in some directions.
+Matrix spread_over_hull(const PointHierarchy& hierarchy, Index dimensions) {
+  constexpr Index kDirections = 64;
+  constexpr Index kTries = 20 * kGapProbes;
+  RandomStream random(1);
+  Matrix directions = Matrix::Identity(2 * kDirections, kSpaceDimensions);
+  for (double& value :
+       directions.block(dimensions, 0, kDirections - dimensions, dimensions).reshaped()) {
+    value = random.normal();
+  }
+  directions.bottomRows(kDirections) = -directions.topRows(kDirections);
+  // The coarse points include the outermost.
+  Vector reach = Vector::Constant(directions.rows(), -HUGE_VAL);
+  for (Index place = 0; place < std::min<Index>(kFewRows, std::ssize(hierarchy.rows())); ++place) {
+    reach = reach.cwiseMax(directions.lazyProduct(hierarchy.point(place)));
+  }
+  Matrix points(kGapProbes, dimensions);
+  Index found = 0;
+  for (Index tries = 0; tries < kTries && found < kGapProbes; ++tries) {
+    for (Index axis = 0; axis < dimensions; ++axis) {
+      points(found, axis) = std::lerp(-reach(kDirections + axis), reach(axis), random.uniform());
+    }
+    found +=
+        (directions.lazyProduct(space_point(points, found)).array() <= reach.array()).all() ? 1 : 0;
+  }
+  return points.topRows(found);
 }
 
 /// The coefficients of the tail by least squares, on a sample. Far from the data a fit with a
@@ -42,18 +72,31 @@ Matrix rough_trend(const TrainingSet& set, const PolynomialTail& tail) {
 std::shared_ptr<const GapTrial> GapTrial::find(const TrainingSet& set,
                                                std::span<const InputColumn> inputs) {
   const Matrix& u = set.distinct().rows.x;
-  const NewPoints space(u, inputs, kGapProbes);
+  NewPoints space(u, inputs, kGapProbes);
+  const bool is_region = inputs.size() == 1 && inputs.front().is_regional;
+  const bool is_map = is_region || (space.dimensions == u.cols() &&
+                                    could_share_unit(set.feature_moments().variance().cwiseSqrt()));
+  if (is_region) {
+    space.rows.conservativeResize(Eigen::NoChange, 2);
+    space.probes.conservativeResize(Eigen::NoChange, 2);
+  }
   const PointHierarchy hierarchy(space.rows);
+  // A map is asked for everywhere, and a table only between its rows.
+  if (Matrix everywhere = is_map ? spread_over_hull(hierarchy, space.rows.cols()) : Matrix();
+      everywhere.rows() == kGapProbes) {
+    space.probes = std::move(everywhere);
+  }
   const Vector depths = Vector::NullaryExpr(kGapProbes, [&](Index probe) {
     return depth_in_gap(hierarchy, space_point(space.probes, probe));
   });
-  if (static_cast<double>((depths.array() > 0).count()) < kLeastGapShare * kGapProbes) {
+  if (static_cast<double>((depths.array() > 0).count()) <
+      (is_map ? kLeastMapGapShare : kLeastGapShare) * kGapProbes) {
     return nullptr;
   }
   RandomStream random(1);
   const std::vector<Index> tested = set.draw_indices(kGapProbes, 1);
   const Matrix directions =
-      Matrix::NullaryExpr(kGapProbes, u.cols(), [&] { return random.normal(); });
+      Matrix::NullaryExpr(kGapProbes, space.rows.cols(), [&] { return random.normal(); });
   std::vector<std::vector<Index>> stencils(tested.size());
   parallel_for(std::ssize(tested), [&](Index k) {
     // A new point is seldom in the very middle of its gap.

@@ -59,10 +59,7 @@ std::vector<std::vector<Index>> blocks_at_each_scale(const TrainingSet& set, con
   while (std::ssize(order) >= 2 * kScaleBlock) {
     const Index stride =
         std::min<Index>(kThinning, std::bit_floor<std::size_t>(order.size() / kScaleBlock));
-    for (Index k = 0; k < std::ssize(order) / stride; ++k) {
-      order[k] = order[k * stride];
-    }
-    order.resize(order.size() / stride);
+    order = thinned(order, stride);
     std::ranges::move(spread_cells(order, kScaleBlock, count / kThinnedBlockShare),
                       std::back_inserter(blocks));
   }

@@ -104,6 +104,10 @@ std::vector<Plan> search_models(const Survey& survey, const Request& request) {
   SearchSpace space = search_space(request, survey.columns.inputs,
                                    is_spatial || takes_all_rows(*survey.set, request));
   space.is_spatial = is_spatial;
+  if (is_spatial && !request.kernel) {
+    // So many rows can tell finer steps of roughness apart.
+    space.kernels.insert(space.kernels.end() - 1, Kernel::powered_exponential);
+  }
   std::vector<Plan> plans;
   if (survey.set->classifies()) {
     plans.push_back(plan_classifier(survey, request, space));

@@ -38,7 +38,8 @@ Solved solve_once(Plan& plan, const Request& request) {
   const Extras extras = extras_for(plan, request, has_plain_links);
   Solution& solution = solved.solution = plan.solver->solve(plan.recipe.lambda, extras);
   solved.has_loo = extras.loo || plan.chosen_on_path;
-  if (plan.chosen_on_path) {
+  // The iterative solver's path is that of a few blocks.
+  if (plan.chosen_on_path && plan.recipe.solver != SolverKind::iterative) {
     solution.errors = plan.path.errors[*plan.chosen_on_path];
   }
   solved.expansion = with_weights(plan.recipe, solution.weights, set.held(), set.offset());

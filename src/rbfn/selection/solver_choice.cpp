@@ -24,8 +24,9 @@ bool is_large_and_spatial(const TrainingSet& set, const Request& request) {
 }
 
 bool needs_few_centers(const TrainingSet& set, const Recipe& recipe) {
-  const Rows rows = set.draw(
-      is_too_smooth_to_iterate(recipe.main().kernel) ? kSmoothSampleRows : kRoughSampleRows, 1);
+  const bool is_exact = is_too_smooth_to_iterate(recipe.main().kernel) &&
+                        recipe.lambda < kMostExactLambda * set.distinct().typical_weight;
+  const Rows rows = set.draw(is_exact ? kSmoothSampleRows : kRoughSampleRows, 1);
   // Each row of the sample stands for many, and so has less noise.
   const double share = static_cast<double>(rows.size()) / static_cast<double>(set.solver_rows());
   const double least = is_positive_definite(recipe.main().kernel)

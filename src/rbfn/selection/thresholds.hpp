@@ -59,10 +59,12 @@ inline constexpr Index kMostDenseRows = 12'000;
 inline constexpr Index kMostIterativeRows = 50'000'000;
 inline constexpr Index kMostDenseFallbackRows = 25'000;
 /// Fewer centres serve as well, and are cheaper, if a sample of this many rows leaves the fit under
-/// this share of them as degrees of freedom. A Gaussian's centres go further than a rough kernel's.
+/// this share of them as degrees of freedom. A Gaussian with a lambda below the last is
+/// worth more centres, since no rough kernel comes near its accuracy.
 inline constexpr Index kRoughSampleRows = 512;
 inline constexpr Index kSmoothSampleRows = 2048;
 inline constexpr double kFewFreedomShare = 0.4;
+inline constexpr double kMostExactLambda = 1e-6;
 /// A smaller lambda gives weights whose fast sums cancel beyond what a double holds.
 inline constexpr double kLeastIterativeLambda = 1e-9;
 /// With fewer centres in space, building the fast sums takes longer than most predictions.
@@ -230,12 +232,16 @@ inline constexpr double kCollapseRatio = 1.5;
 
 /// Among very many rows, this many new points show the gaps. One lies in a gap if it is this many
 /// times as far from its nearest row as that is from its third neighbour. From this share of them
-/// on, the gaps count.
+/// on, the gaps count; a map, whose inputs are coordinates, needs less.
 inline constexpr Index kGapProbes = 3000;
 inline constexpr double kGapRatio = 3;
-inline constexpr double kLeastGapShare = 0.05;
+inline constexpr double kLeastGapShare = 0.5;
+inline constexpr double kLeastMapGapShare = 0.05;
 /// A test row lies this share of the hole's radius from its edge.
 inline constexpr double kDepthInHole = 0.6;
+/// The exponential kernel also competes this many times as wide, again and again.
+inline constexpr double kWidening = 4;
+inline constexpr int kWidenings = 2;
 
 // Bad rows
 

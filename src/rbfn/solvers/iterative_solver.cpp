@@ -78,9 +78,6 @@ class Iteration {
       iterate(inverse, settings.sums_fast ? fast_product(accuracy) : direct_product(), tolerance,
               settings.preconditions ? kMostIterations : kMostPlainIterations);
       const double before = std::exchange(misfit, sampled_misfit());
-      if (std::getenv("V"))
-        fprintf(stderr, "accuracy %.1e (pd %.1e) steps %ld misfit %.1e own %.1e\n", accuracy,
-                kDefiniteShare * least_variance, steps_, misfit, own_misfit_);
       if (!(misfit < before / 3) || !settings.sums_fast) {
         break;
       }
@@ -240,38 +237,51 @@ std::vector<std::optional<Matrix>> IterativeSolver::solve_each(const Vector& lam
   return each;
 }
 
-std::vector<DenseSolver>& IterativeSolver::blocks() {
-  if (!blocks_.empty()) {
-    return blocks_;
-  }
-  for (std::vector<Index>& rows : spread_cells(kd_order(points_), kPathBlock, kPathBlocks)) {
-    // A block along a line, or in a plane, needs some far points to determine the tail.
-    std::ranges::copy(RandomStream(1).sample(y_.rows(), std::min(y_.rows(), 2 * tail_.cols())),
-                      std::back_inserter(rows));
-    keep_distinct(rows);
+void IterativeSolver::take_blocks(const std::vector<Index>& order) {
+  blocks_.clear();
+  block_rows_ = 0;
+  for (const std::vector<Index>& rows : spread_cells(order, kPathBlock, kPathBlocks)) {
     blocks_.emplace_back(
         KernelSystem({{kernel_, points_(rows, all)}}, tail_(rows, all), weights_(rows)),
         y_(rows, all));
     block_rows_ += std::ssize(rows);
   }
-  return blocks_;
 }
 
 std::vector<ErrorSums> IterativeSolver::errors_each(const Vector& lambdas) {
-  std::vector<std::vector<ErrorSums>> parts(blocks().size());
+  if (blocks_.empty()) {
+    static_cast<void>(natural_path());
+  }
+  return block_errors(lambdas);
+}
+
+std::vector<ErrorSums> IterativeSolver::block_errors(const Vector& lambdas) {
+  std::vector<std::vector<ErrorSums>> parts(blocks_.size());
   parallel_for(std::ssize(parts),
                [&](Index block) { parts[block] = blocks_[block].errors_each(lambdas); });
   std::vector<ErrorSums> sums(lambdas.size(), ErrorSums(y_.cols()));
   for (Index i = 0; i < lambdas.size(); ++i) {
-    std::ranges::for_each(parts, [&](const std::vector<ErrorSums>& part) { sums[i] += part[i]; });
+    for (const std::vector<ErrorSums>& part : parts) {
+      // A block along a straight line may leave a term of the tail to one row.
+      sums[i] += part.back().loo.allFinite() ? part[i] : ErrorSums(y_.cols());
+    }
     sums[i] *= static_cast<double>(y_.rows()) / static_cast<double>(block_rows_);
   }
   return sums;
 }
 
 PathSolver::Path IterativeSolver::natural_path() {
-  const Vector lambdas = blocks().front().natural_path().lambdas;
-  return {lambdas, errors_each(lambdas)};
+  // Blocks that are smoothed nearly flat say nothing of lambda, which is the same for thinned rows.
+  for (std::vector<Index> order = kd_order(points_);; order = thinned(order, kPathThinning)) {
+    take_blocks(order);
+    Path path{blocks_.front().natural_path().lambdas, {}};
+    path.errors = block_errors(path.lambdas);
+    if (std::ssize(order) < kPathThinning * kPathBlock ||
+        path.errors[best_by_loo(path.errors)].leverage >
+            kLeastPathLeverage * static_cast<double>(y_.rows())) {
+      return path;
+    }
+  }
 }
 
 void require_memory_for_iteration(Index points, Index dimensions, Index outputs) {

@@ -37,8 +37,9 @@ class IterativeSolver final : public PathSolver {
  private:
   [[nodiscard]] ErrorSums errors_of(double lambda, const Matrix& weights,
                                     const Vector& inverse_diagonal) const;
-  
-  std::vector<DenseSolver>& blocks();
+
+  void take_blocks(const std::vector<Index>& order);
+  [[nodiscard]] std::vector<ErrorSums> block_errors(const Vector& lambdas);
 
   Kernel kernel_;
   Matrix points_;

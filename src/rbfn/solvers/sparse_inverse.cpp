@@ -21,7 +21,7 @@ struct StencilShape {
   Index at_each_level;
 };
 constexpr std::array<StencilShape, kSpaceDimensions> kShapes{
-    {{16, 6, 4}, {16, 12, 4}, {16, 22, 16}}};
+    {{16, 6, 4}, {16, 12, 4}, {16, 26, 20}}};
 
 /// Consecutive places of one scale.
 struct Run {

@@ -44,14 +44,18 @@ inline constexpr double kLoosestTolerance = 1e-4;
 /// innovation variances.
 inline constexpr double kSumErrorShare = 0.3;
 inline constexpr double kDefiniteShare = 1e-3;
-/// Interpolation takes about ten steps, and heavy smoothing some hundreds. A restart has more exact sums.
+/// Interpolation takes about ten steps, and heavy smoothing some hundreds. A restart has more exact
+/// sums.
 inline constexpr Index kMostIterations = 600;
 inline constexpr Index kMostPlainIterations = 20'000;
 inline constexpr int kMostRestarts = 4;
 inline constexpr Index kCheckedRows = 256;
-/// Its path of lambdas comes from so many blocks of so many rows.
+/// Its path of lambdas comes from so many blocks of so many rows. They are thinned by the third
+/// until the best fit has the last as its mean leverage.
 inline constexpr Index kPathBlocks = 12;
 inline constexpr Index kPathBlock = 256;
+inline constexpr Index kPathThinning = 4;
+inline constexpr double kLeastPathLeverage = 0.08;
 
 /// Where 1 - H_ii is less than this, a leave-one-out residual is rounding over rounding.
 inline constexpr double kLeastLeverageGap = 1e-11;

@@ -15,7 +15,7 @@ namespace {
 
 /// By the number of dimensions. These leaves give the direct sums and the translations about equal
 /// time. The degrees reach rounding on a line and in the plane, and about 1e-10 in space.
-constexpr std::array<Index, kSpaceDimensions> kLeafPoints{24, 40, 150};
+constexpr std::array<Index, kSpaceDimensions> kLeafPoints{24, 42, 120};
 constexpr std::array<int, kSpaceDimensions> kMostDegree{22, 24, 15};
 
 /// So many columns of moments stay in the cache between the two factors of a translation.
@@ -23,7 +23,8 @@ constexpr Index kBatch = 128;
 
 BoxTree::Shape shape_for(Kernel kernel, Index dimensions, bool covers_space) {
   // A compact kernel is not smooth where it ends, but boxes that large have no far field at all.
-  return {kLeafPoints[dimensions - 1],
+  // Sums at other points cannot use a value of the kernel twice.
+  return {kLeafPoints[dimensions - 1] * (covers_space ? 2 : 3) / 3,
           traits_of(kernel).support == KernelTraits::Support::compact ? 1.0 : 0.0, covers_space};
 }
 

@@ -53,7 +53,8 @@ class FarField {
   /// Between the boxes from `first` on, which are whole families, and their parents.
   void shift_up(Index level, Index first, Index count, Expansions& moments) const;
   void shift_down(Index level, Index first, Index count, Expansions& locals) const;
-  void translate(Index level, Index first, Index count, const Matrix& moments, Matrix& locals) const;
+  void translate(Index level, Index first, Index count, const Matrix& moments,
+                 Matrix& locals) const;
   /// Calls body(first, count) in parallel for runs of a level's boxes that part no siblings.
   void for_each_family_run(Index level, const std::function<void(Index, Index)>& body) const;
 
@@ -66,7 +67,8 @@ class FarField {
 };
 
 /// The tolerance of a FarField that leaves about this error in the sums of these weights.
-[[nodiscard]] double kernel_tolerance(Index dimensions, const MatrixView& weights, const RowVector& errors);
+[[nodiscard]] double kernel_tolerance(Index dimensions, const MatrixView& weights,
+                                      const RowVector& errors);
 
 /// The columns in which the points differ; at least one.
 [[nodiscard]] std::vector<Index> varying_axes(const MatrixView& points);

@@ -35,7 +35,6 @@ std::unique_ptr<FastSum> FastSum::checked(Kernel kernel, const Matrix& centers,
     const double before = std::exchange(
         error,
         (misses.cwiseAbs() * sizes.cwiseInverse().asDiagonal()).maxCoeff<Eigen::PropagateNaN>());
-    if (std::getenv("V")) fprintf(stderr, "fast sum tol %g error %g\n", accuracy, error);
     // The rest is the rounding of large weights, which the direct sums have too.
     if (error > before / 3) {
       break;

@@ -198,6 +198,14 @@ std::vector<std::vector<Index>> spread_cells(const std::vector<Index>& order, In
   return chosen;
 }
 
+std::vector<Index> thinned(const std::vector<Index>& order, Index stride) {
+  std::vector<Index> rows(order.size() / stride);
+  for (Index k = 0; k < std::ssize(rows); ++k) {
+    rows[k] = order[k * stride];
+  }
+  return rows;
+}
+
 struct PointHierarchy::Tree {
   Prefix prefix;
   nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Prefix>, Prefix, 3,

@@ -19,13 +19,16 @@ namespace rbfn::internal {
 [[nodiscard]] std::vector<std::vector<Index>> spread_cells(const std::vector<Index>& order,
                                                            Index size, Index count);
 
+/// Every so many rows of such an order, which is one again if that is a power of two.
+[[nodiscard]] std::vector<Index> thinned(const std::vector<Index>& order, Index stride);
+
 /// A point whose missing coordinates are 0.
 using SpacePoint = Eigen::Vector3d;
 [[nodiscard]] SpacePoint space_point(const MatrixView& points, Index row);
 
-/// Points in order from coarse to fine, with a search for neighbours among the coarser ones. The points of
-/// each scale fill the gaps between those before, and lie in the order of a k-d tree. A level is one
-/// or more scales, which together multiply the number of points.
+/// Points in order from coarse to fine, with a search for neighbours among the coarser ones. The
+/// points of each scale fill the gaps between those before, and lie in the order of a k-d tree. A
+/// level is one or more scales, which together multiply the number of points.
 class PointHierarchy {
  public:
   /// What a search passes over: the places from `end` on, and the points within a ball.

@@ -76,7 +76,6 @@ class KernelCoefficients {
 struct Translation {
   Matrix left;
   Matrix right;
-  
 
   Translation() = default;
   Translation(const ChebyshevBasis& basis, const Matrix& coefficients, double tolerance);

@@ -2,10 +2,12 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
+#include "rbfn/core/parallel.hpp"
 
 namespace rbfn::internal {
 
@@ -22,6 +24,15 @@ template <class Dense = Matrix>
     madvise(reinterpret_cast<char*>(matrix.data()) + gap, bytes - gap, MADV_HUGEPAGE);
   }
 #endif
+  return matrix;
+}
+
+/// The threads share the cost of first touching it.
+[[nodiscard]] inline Matrix large_zeros(Index rows, Index columns) {
+  constexpr Index kValuesAtOnce = 1 << 19;
+  Matrix matrix = large_matrix(rows, columns);
+  parallel_blocks(matrix.size(), kValuesAtOnce,
+                  [&](Index first, Index count) { std::fill_n(matrix.data() + first, count, 0); });
   return matrix;
 }
 

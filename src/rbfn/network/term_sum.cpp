@@ -1,5 +1,7 @@
 #include "rbfn/network/term_sum.hpp"
 
+#include <algorithm>
+
 namespace rbfn::internal {
 
 std::vector<Index> used_coordinates(const InputMap& map) {
@@ -36,10 +38,10 @@ void TermSum::prepare() const {
 }
 
 Index TermSum::block_rows() const {
-  // Enough that several share a leaf, in a few megabytes.
-  constexpr Index kFastBlock = 1 << 18;
+  // Enough that several share a leaf, in a small share of the model's own memory.
+  constexpr Index kLeastFastBlock = 1 << 18;
   prepare();
-  return direct_ ? direct_->block_rows() : kFastBlock;
+  return direct_ ? direct_->block_rows() : std::max(kLeastFastBlock, term_.centers.rows() / 4);
 }
 
 void TermSum::add_to(const MatrixView& u, MatrixSpan out) const {

@@ -113,7 +113,9 @@ class Iteration {
                Index most_steps) {
     const ConjugateGradients solver{
         [&](const Matrix& weights) -> Matrix {
-          return sums(weights) + covariance_.noise.asDiagonal() * weights;
+          Matrix image = sums(weights);
+          image.noalias() += covariance_.noise.asDiagonal() * weights;
+          return image;
         },
         inverse, [&](Matrix& residual) { coordinates_ += remove_tail(residual); },
         (1 - kSumErrorShare) * tolerance* sizes_, most_steps};

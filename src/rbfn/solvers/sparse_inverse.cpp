@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/linalg/blas_scope.hpp"
@@ -108,7 +109,7 @@ SparseInverse::SparseInverse(const PointCovariance& covariance, const PointHiera
 Matrix SparseInverse::operator()(const Matrix& values) const {
   // Groups add to each other's points. So a wave of them works apart, and is then added in order.
   constexpr Index kWave = 4096;
-  Matrix sums = Matrix::Zero(size_, values.cols());
+  Matrix sums = large_zeros(size_, values.cols());
   for (Index done = 0; done < std::ssize(groups_); done += kWave) {
     const auto wave = std::span(groups_).subspan(done, std::min(kWave, std::ssize(groups_) - done));
     std::vector<Matrix> parts(wave.size());

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/blas_scope.hpp"
 #include "rbfn/linalg/products.hpp"
@@ -81,8 +82,8 @@ bool FarField::has_far_boxes(Index level) const {
 FarField::Expansions FarField::zeros(Index outputs) const {
   Expansions all;
   for (Index level = 0; level < tree_.depth(); ++level) {
-    all.emplace_back(Matrix::Zero(basis_.terms(levels_[level].degree),
-                                  std::ssize(tree_.level(level)) * outputs));
+    all.push_back(
+        large_zeros(basis_.terms(levels_[level].degree), std::ssize(tree_.level(level)) * outputs));
   }
   return all;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/tile_simd.hpp"
@@ -74,13 +75,13 @@ Matrix FastProduct::operator()(const Matrix& weights) const {
   constexpr Index kWave = 1024;
   constexpr Index kRowsAtOnce = 1 << 15;
   const BoxTree& tree = far_.tree();
-  Matrix sorted(weights.rows(), weights.cols());
+  Matrix sorted = large_matrix(weights.rows(), weights.cols());
   parallel_blocks(sorted.rows(), kRowsAtOnce, [&](Index first, Index count) {
     sorted.middleRows(first, count) =
         weights(std::span(tree.rows()).subspan(first, count), Eigen::indexing::all);
   });
   const FarField::Expansions locals = far_.locals(far_.moments(sorted));
-  Matrix sums = Matrix::Zero(sorted.rows(), sorted.cols());
+  Matrix sums = large_zeros(sorted.rows(), sorted.cols());
   for (Index done = 0; done < std::ssize(leaves_); done += kWave) {
     std::vector<Matrix> parts(std::min(kWave, std::ssize(leaves_) - done));
     parallel_blocks(std::ssize(parts), 4, [&](Index first, Index count) {

@@ -39,7 +39,7 @@ def measure(sides: list[Path], flags: list[str]) -> list[Report]:
     return [{"context": side[0]["context"],
              "benchmarks": sorted((case for run in side for case in run["benchmarks"]
                                    if case["run_type"] == "iteration"),
-                                  key=lambda case: case["name"])}
+                                  key=lambda case: str(case["name"]))}
             for side in runs]
 
 

@@ -188,6 +188,8 @@ BOOST_AUTO_TEST_CASE(a_latex_table_keeps_text_as_text_and_rounds_numbers) {
   BOOST_TEST(output("rbfn table r.csv --width 2 | grep -c toprule") == "2\n");
   BOOST_TEST(output("rbfn table r.csv --column n --where 'name=[b]' | grep -c 1200000 || true") ==
              "0\n");
+  BOOST_TEST(output("printf 'n;mse\\n513.490;-16,354\\n7;0,25\\n' | rbfn table -")
+                 .find("$513490$ & $-16.4$ \\\\\n$7$ & $0.250$") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,16 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <memory>
 #include <numeric>
+#include <optional>
 
 #include "cli/command.hpp"
 #include "cli/latex_table.hpp"
 #include "rbfn/core/checks.hpp"
 #include "rbfn/io/option_tables.hpp"
 #include "rbfn/io/output_file.hpp"
+#include "rbfn/tables/cell.hpp"
 #include "rbfn/tables/table_file.hpp"
 #include "rbfn/tables/text.hpp"
 
@@ -20,6 +23,40 @@ namespace {
 std::string cell_text(const Table& table, std::size_t column, Index row) {
   const double label = table.cells.values[column][row];
   return std::isnan(label) ? "" : table.columns[column].labels[static_cast<std::size_t>(label)];
+}
+
+/// The place in Cell::readings of the table's decimal mark, if its cells show one and only one.
+std::optional<std::size_t> decimal_mark_of(const Table& table) {
+  std::array<bool, 2> shown{};
+  for (const Column& column : table.columns) {
+    for (const std::string& label : column.labels) {
+      const internal::Cell cell = internal::read_cell(label);
+      for (const std::size_t mark : {0, 1}) {
+        shown[mark] = shown[mark] ||
+                      (cell.kind == internal::Cell::number && std::isnan(cell.readings[1 - mark]));
+      }
+    }
+  }
+  return shown[0] == shown[1] ? std::nullopt : std::optional<std::size_t>(shown[1]);
+}
+
+/// Respells a column of numbers such as 1.234,5 or (12) in the plain form that is typeset.
+void respell_numbers(std::vector<std::string>& cells, std::size_t mark) {
+  std::vector<std::string> plain = cells;
+  for (std::string& text : plain) {
+    if (text.empty() || text == "inf") {
+      continue;
+    }
+    const internal::Cell cell = internal::read_cell(text);
+    if (cell.kind != internal::Cell::number || cell.unit != 0 || std::isnan(cell.readings[mark])) {
+      return;
+    }
+    if (text.ends_with('-') ||
+        text.find_first_not_of(mark == 0 ? "0123456789-.eE" : "0123456789-") != std::string::npos) {
+      text = fmt::format("{}", cell.readings[mark]);
+    }
+  }
+  cells = std::move(plain);
 }
 
 class TableCommand final : public Command {
@@ -67,6 +104,7 @@ class TableCommand final : public Command {
       });
     }
     const std::vector<Index> rows = chosen_rows(table);
+    const std::optional<std::size_t> mark = decimal_mark_of(table);
     std::vector<TextColumn> columns;
     for (const std::size_t column : shown) {
       if (const std::string& problem = table.columns[column].problem;
@@ -76,6 +114,9 @@ class TableCommand final : public Command {
       columns.push_back({table.columns[column].name});
       std::ranges::transform(rows, std::back_inserter(columns.back().cells),
                              [&](Index row) { return cell_text(table, column, row); });
+      if (mark) {
+        respell_numbers(columns.back().cells, *mark);
+      }
     }
     write_file(output_, latex_table(columns, digits_, inches_));
   }

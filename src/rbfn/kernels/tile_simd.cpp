@@ -73,7 +73,7 @@ void sum_both_ways(const simd::PairWork& work) {
     const std::ptrdiff_t diagonal = first / simd::kPairPadding * simd::kPairPadding;
     for (std::ptrdiff_t i = diagonal; i < count; i += kLanes) {
       Pack squares[kAtOnce];
-      const auto add_axis = [&](int axis) {
+      const auto add_axis = [&, points = points, count = count](int axis) {
 #pragma GCC unroll 4
         for (int k = 0; k < kAtOnce; ++k) {
           const Pack gap = at[k][axis] - hn::LoadU(d, points + axis * count + i);

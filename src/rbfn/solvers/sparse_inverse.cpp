@@ -25,7 +25,7 @@ constexpr std::array<StencilShape, kSpaceDimensions> kShapes{
     {{16, 6, 4}, {16, 12, 4}, {16, 26, 20}}};
 
 /// Consecutive places of one scale.
-struct Run {
+struct PlaceRun {
   Index level;
   Index first;
   Index count;
@@ -33,7 +33,7 @@ struct Run {
 
 /// Adds the places that predict the run, and then its own. A run of scattered points, which share
 /// few neighbours, is halved.
-void add_stencils(const PointHierarchy& hierarchy, const Run& run, const StencilShape& shape,
+void add_stencils(const PointHierarchy& hierarchy, const PlaceRun& run, const StencilShape& shape,
                   std::vector<std::pair<std::vector<Index>, Index>>& stencils) {
   const auto [level, first, count] = run;
   std::vector<Index> places;
@@ -78,7 +78,7 @@ SparseInverse::SparseInverse(const PointCovariance& covariance, const PointHiera
     : size_(covariance.points.rows()) {
   constexpr Index kRunsAtOnce = 16;
   const StencilShape& shape = kShapes[covariance.points.cols() - 1];
-  std::vector<Run> runs{{0, 0, hierarchy.end_of(0)}};
+  std::vector<PlaceRun> runs{{0, 0, hierarchy.end_of(0)}};
   for (Index level = 0, first = hierarchy.end_of(0); const Index end : hierarchy.scale_ends()) {
     level += end > hierarchy.end_of(level) ? 1 : 0;
     for (; first < end; first += runs.back().count) {
@@ -89,7 +89,7 @@ SparseInverse::SparseInverse(const PointCovariance& covariance, const PointHiera
   parallel_blocks(std::ssize(runs), kRunsAtOnce, [&](Index first, Index count) {
     report("preconditioning", static_cast<double>(first) / static_cast<double>(runs.size()));
     std::vector<std::pair<std::vector<Index>, Index>> stencils;
-    for (const Run& run : std::span(runs).subspan(first, count)) {
+    for (const PlaceRun& run : std::span(runs).subspan(first, count)) {
       add_stencils(hierarchy, run, shape, stencils);
     }
     const BlasScope scope;

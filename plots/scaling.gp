@@ -3,7 +3,7 @@
 load 'page.gp'
 across = narrow ? 1 : 2
 down = narrow ? 2 : 1
-key_lines = key_rows(4, 27)
+key_lines = key_rows(4, 31)
 column_shape = 1.3
 xlabel = 'points'
 load 'style.gp'

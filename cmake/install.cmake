@@ -13,7 +13,7 @@ install(FILES cmake/rbfnConfig.cmake cmake/FindRbfnBlas.cmake "${PROJECT_BINARY_
 foreach(header rbfn
     core/error core/matrix core/names core/parallel core/progress core/random
     data/dataset data/generators data/metrics data/row_source data/scaling data/schema data/splits data/table
-    kernels/input_map kernels/kernel kernels/polynomial_tail
+    kernels/input_map kernels/kernel kernels/monotone_map kernels/polynomial_tail spatial/partition
     solvers/path_scores solvers/ridge solvers/ridge_path centers/kmeans
     network/encoding network/link network/network network/parameters perceptron/perceptron selection/settings
     models/fit models/model models/options models/summary

@@ -70,8 +70,10 @@ void count_as_in_table(const FileRows& rows, FitSummary& summary) {
 
 void take_medians(const Dataset& sample, Schema& schema) {
   for (Index column = 0; Variable & input : schema.inputs) {
-    if (input.type != ColumnType::text) {
-      input.typical = quantile(sample.x.col(column), 0.5);
+    std::vector<double> known(sample.x.col(column).begin(), sample.x.col(column).end());
+    std::erase_if(known, [](double value) { return std::isnan(value); });
+    if (input.type != ColumnType::text && !known.empty()) {
+      input.typical = quantile(known, 0.5);
     }
     column += input.width();
   }
@@ -133,16 +135,16 @@ class FitCommand final : public Command {
 
     TableFile file(data_, table_options_);
     file.survey({.most_bytes_held = kMostBytesHeld});
+    choice_.keep_missing = takes_missing_inputs(options_) && centers_file_.empty();
     Selection selection = select_columns(file.table(), choice_);
-    if (choice_.drop_missing) {
-      forget_dropped_categories(file, selection);
-    }
+    forget_dropped_rows(file, selection);
     Schema& schema = selection.schema;
     std::ranges::for_each(selection.notes, note);
     const FileRows rows(file, selection);
     const FileRows::Sample sample = rows.sample(kSampleRows);
-    if (const auto dropped = note_on_dropped_rows(file.table(), sample.complete_rows)) {
-      note(*dropped);
+    if (const auto missing = note_on_missing_cells(file.table(), choice_, sample.used_rows,
+                                                   sample.incomplete_rows)) {
+      note(*missing);
     }
 
     if (!task_) {

@@ -24,7 +24,8 @@ void describe_function(Json& report, const Network& function) {
   const Expansion& first = function.parameters().expansions.front();
   report["model"] = "rbf";
   report["kernel"] = name_of(first.terms.front().kernel);
-  report["centers"] = first.terms.front().centers.rows();
+  report["centers"] =
+      first.cells.empty() ? first.terms.front().centers.rows() : first.own_centers();
   report["degree"] = first.tail.degree;
   report["has_deviation"] = function.has_deviation();
 }
@@ -52,7 +53,10 @@ Json importance_json(const Schema& schema, const FitResult& result, const Matrix
   }
   std::vector<Index> widths;
   std::ranges::transform(schema.inputs, std::back_inserter(widths), &Variable::width);
-  const auto rows = Eigen::seq(0, Eigen::indexing::last, block_count(x.rows(), affordable));
+  // The whole budget takes a second, which only the first few rows are worth.
+  constexpr Index kEnoughRows = 48;
+  const Index count = std::max(affordable / 8, std::min(affordable, kEnoughRows));
+  const auto rows = Eigen::seq(0, Eigen::indexing::last, block_count(x.rows(), count));
   return json_list(input_importance(result.model, x(rows, Eigen::indexing::all), widths));
 }
 
@@ -109,7 +113,8 @@ Json fit_report(const Table& table, const Selection& selection, const FileRows::
   const FitSummary& summary = result.summary;
   const Schema& schema = selection.schema;
   Json report{{"rows", summary.rows},
-              {"dropped_rows", table.rows - sample.complete_rows},
+              {"dropped_rows", table.rows - sample.used_rows},
+              {"incomplete_rows", sample.incomplete_rows},
               {"repeated_rows", json_or_null(summary.repeated_rows)}};
   report.update(model_report(schema, result.model));
   report["status"] = name_of(summary.status);

@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(nan_and_infinity_are_refused_with_their_place) {
   write("d.csv", "x,y\n0,1\n1,3\n2,inf\n");
   BOOST_TEST(try_fit("d.csv").failed(1, {"row 3", "column 'y'"}));
   fit(plain("b.csv"));
-  BOOST_TEST(try_predict("x\nnan\n").failed(1, {"row 1", "column 'x'"}));
+  BOOST_TEST(try_predict("x\nnan\n", "--strict").failed(1, {"row 1", "column 'x'"}));
   BOOST_TEST(try_predict("x\ninf\n").failed(1, {"row 1", "column 'x'"}));
 }
 

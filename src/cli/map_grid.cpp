@@ -110,7 +110,7 @@ class Footprint {
       : reach_(reach), encoding_{saved.model.inputs()} {
     const auto* const network = std::get_if<Network>(&saved.model.function());
     const nlohmann::json report = nlohmann::json::parse(saved.report, nullptr, false);
-    if (!data && (network == nullptr ||
+    if (!data && (network == nullptr || !network->parameters().expansions[0].cells.empty() ||
                   (report.contains("center_method") && report["center_method"] != "all"))) {
       throw OptionError(
           "this model does not hold all its rows; for --max-distance, give their table as DATA");

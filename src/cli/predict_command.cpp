@@ -59,8 +59,9 @@ class PredictCommand final : public Command {
                        "In place of DATA: NAME=FROM:TO:COUNT, NAME=VALUE, or COUNT "
                        "points over the training range of each other input",
                        grid_),
-               setting("drop-missing", "", "Write NA for rows that have a missing input",
+               setting("drop-missing", "", "Write NA for every row that has a missing input",
                        drop_missing_),
+               setting("strict", "", "Refuse a missing input or an unseen category", strict_),
                setting("threads", "N", "Default: every core", threads_)}},
              {"A map of two inputs", map_.settings()},
              {"Reading the table; what is not given is found from the file", reading}},
@@ -85,7 +86,10 @@ class PredictCommand final : public Command {
     require_format(output_, {map_.cell_size ? "asc" : "csv"});
     const ThreadLimit limit(threads_);
     SavedModel saved = load_model(model_);
-    admit_new_categories(saved);
+    for (Variable& input : saved.schema.inputs) {
+      input.admits_new = !strict_ && input.type == ColumnType::text;
+      input.may_be_missing = input.may_be_missing && !strict_ && !drop_missing_;
+    }
     columns_.inputs = columns_.inputs || !grid_.empty();
     OutputFile output(output_);
     const Progress progress = is_standard_output(output_) && isatty(STDOUT_FILENO) != 0
@@ -115,25 +119,29 @@ class PredictCommand final : public Command {
       note_empty_lines(file.table());
       file.read([&](const Cells& cells) {
         // From a pipe, more is known of the columns with each block.
-        check_columns(file.table(), inputs, drop_missing_);
+        check_columns(file.table(), inputs, !refuses_missing());
         write(file.table(), inputs, cells);
       });
+      predictions.note_causes(file.table(), inputs);
     } else {
       const Grid grid(saved.schema, grid_);
       grid.read([&](const Cells& cells) { write(grid.table(), grid.inputs(), cells); });
+      predictions.note_causes(grid.table(), grid.inputs());
     }
     output.commit();
     std::ranges::for_each(predictions.notes(), note);
   }
 
  private:
+  [[nodiscard]] bool refuses_missing() const { return strict_ && !drop_missing_; }
+
   [[nodiscard]] std::optional<Matrix> mapped_rows(const Schema& schema) const {
     if (data_.empty()) {
       return std::nullopt;
     }
     TableFile file(data_, for_inputs_of(schema, table_options_));
     const Selection inputs = survey_inputs(file, schema, {.most_bytes_held = SIZE_MAX});
-    check_columns(file.table(), inputs, drop_missing_);
+    check_columns(file.table(), inputs, !refuses_missing());
     return encode(file.table(), inputs).x;
   }
 
@@ -144,6 +152,7 @@ class PredictCommand final : public Command {
   PredictionColumns columns_;
   MapOptions map_;
   bool drop_missing_ = false;
+  bool strict_ = false;
   int threads_ = 0;
   TableOptions table_options_;
 };

@@ -57,9 +57,10 @@ BOOST_AUTO_TEST_CASE(a_long_pipe_is_checked_to_its_end) {
 BOOST_AUTO_TEST_CASE(there_is_one_output_row_for_each_input_row) {
   fit("b.csv --gamma 1");
   const char* const table = "id,x\n1,0\n2,NA\n3,\n4,0\n";
-  BOOST_TEST(try_predict(table).failed(1, {"2 missing cells", "line 3", "--drop-missing"}));
+  BOOST_TEST(
+      try_predict(table, "--strict").failed(1, {"2 missing cells", "line 3", "--drop-missing"}));
   const std::string value = try_predict("x\n0\n").out.substr(2);
-  const testing::Outcome outcome = try_predict(table, "--drop-missing");
+  const testing::Outcome outcome = try_predict(table);
   BOOST_TEST(outcome.failed(0, {"NA for 2 rows"}));
   BOOST_TEST(try_predict("x\n0\n\n1\n").failed(0, {"line 3", "no prediction"}));
   BOOST_TEST(outcome.out == "y\n" + value + "NA\nNA\n" + value);
@@ -71,7 +72,8 @@ BOOST_AUTO_TEST_CASE(categories_in_and_labels_out) {
   BOOST_TEST(try_predict("soil\nSAND\nclay\n").out == "crop\n\"rye, early\"\n'=rice\n");
   BOOST_TEST(try_predict("soil,crop,t\nclay,@a,-1.5\n", "--keep-inputs").out ==
              "soil,crop,t,crop_predicted\nclay,'@a,-1.5,'=rice\n");
-  BOOST_TEST(try_predict("soil\nclay\nloam\n").failed(1, {"line 3", "'loam'", "clay, sand"}));
+  BOOST_TEST(
+      try_predict("soil\nclay\nloam\n", "--strict").failed(1, {"line 3", "'loam'", "clay, sand"}));
   BOOST_TEST(
       output("echo soil,x >n.csv; echo clay,1 >>n.csv; rbfn predict m.json n.csv --probabilities |"
              "awk -F, 'NR == 2 { print ($2 > $3 && ($2 + $3 - 1) ^ 2 < 1e-24) }'") == "1\n");

@@ -1,8 +1,10 @@
 #include "cli/prediction_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/class_names.hpp"
 #include "rbfn/core/error.hpp"
@@ -44,18 +46,16 @@ std::pair<RowVector, RowVector> near_ranges(const SavedModel& saved) {
   return ends;
 }
 
-}  // namespace
-
-void admit_new_categories(SavedModel& saved) {
-  // Among a few levels, a new one is more likely a slip.
-  constexpr Index kFewLevels = 10;
-  for (Index column = 0; Variable & input : saved.schema.inputs) {
-    const ColumnEncoding* const encoding =
-        encoding_of(saved.model, std::exchange(column, column + input.width()));
-    input.admits_new = encoding != nullptr && encoding->kind == ColumnEncoding::Kind::category &&
-                       input.width() > kFewLevels;
-  }
+/// The first few, in brackets after a space.
+std::string in_brackets(const std::vector<std::string>& items) {
+  constexpr std::size_t kMostListed = 5;
+  const std::size_t listed = std::min(items.size(), kMostListed);
+  return fmt::format(
+      " ({}{})", fmt::join(std::span(items).first(listed), ", "),
+      listed < items.size() ? fmt::format(" and {} more", items.size() - listed) : "");
 }
+
+}  // namespace
 
 PredictionTable::PredictionTable(const SavedModel& saved, PredictionColumns columns)
     : saved_(saved), columns_(columns) {
@@ -237,7 +237,27 @@ PredictionTable::Counts PredictionTable::count_unusual(const Matrix& x, Index ro
     }
     column += input.width();
   }
-  return {rows - x.rows(), is_far.count(), is_new.count()};
+  return {rows - x.rows(), is_far.count(), is_new.count(), incomplete_rows(x)};
+}
+
+void PredictionTable::note_causes(const Table& table, const Selection& inputs) {
+  const bool exact = inputs.schema.exact_labels;
+  for (const Variable& input : inputs.schema.inputs) {
+    const Column& column = table.columns[input.column];
+    if (column.missing > 0 && !input.may_be_missing) {
+      incomplete_columns_.push_back(fmt::format("'{}'", printable(input.name)));
+    }
+    std::set<std::string> known;
+    for (const std::string& category : input.categories) {
+      known.insert(text_key(category, exact));
+    }
+    for (const std::string& label : column.labels) {
+      if (!known.contains(text_key(label, exact))) {
+        unseen_categories_.push_back(
+            fmt::format("'{}' in '{}'", printable(label), printable(input.name)));
+      }
+    }
+  }
 }
 
 std::vector<std::string> PredictionTable::notes() const {
@@ -247,9 +267,11 @@ std::vector<std::string> PredictionTable::notes() const {
       notes.push_back(fmt::format("{}{}{}", before, counted(rows, "row"), after));
     }
   };
-  add(counts_(0), "wrote NA for ", " with a missing input");
+  add(counts_(0), "wrote NA for ", " with a missing input" + in_brackets(incomplete_columns_));
+  add(counts_(3), "predicted ", " with a missing input from the training rows that lacked it too");
   add(counts_(1), "extrapolated for ", " far outside the range of the training data");
-  add(counts_(2), "took a category that the model has not seen as an average one in ", "");
+  add(counts_(2), "took a category that the model has not seen as an average one in ",
+      in_brackets(unseen_categories_));
   return notes;
 }
 

@@ -18,7 +18,7 @@ struct PredictionColumns {
   bool gradient = false;
 };
 
-/// Writes one row of CSV for each row of a table. A row with a missing input gets NA.
+/// Writes one row of CSV for each row of a table. A row that lacks a needed input gets NA.
 class PredictionTable {
  public:
   /// Throws if the model cannot give the columns.
@@ -30,12 +30,16 @@ class PredictionTable {
   [[nodiscard]] Matrix evaluate(const MatrixView& x) const;
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
+  /// Once the table has been read: keeps the names of its incomplete columns and unseen categories.
+  void note_causes(const Table& table, const Selection& inputs);
+
   /// What the user should know of the rows so far.
   [[nodiscard]] std::vector<std::string> notes() const;
 
  private:
-  /// How many rows have a missing input, lie far outside the training rows, or have a new category.
-  using Counts = Eigen::Array<Index, 3, 1>;
+  /// How many rows get NA, lie far outside the training rows, have a new category, or get a value
+  /// though they lack an input.
+  using Counts = Eigen::Array<Index, 4, 1>;
 
   [[nodiscard]] Counts count_unusual(const Matrix& x, Index rows) const;
   [[nodiscard]] std::string header(const Table& table) const;
@@ -54,9 +58,8 @@ class PredictionTable {
   RowVector least_near_;
   RowVector most_near_;
   Counts counts_ = Counts::Zero();
+  std::vector<std::string> incomplete_columns_;
+  std::vector<std::string> unseen_categories_;
 };
-
-/// Lets the inputs that the model can do without take categories that it has not seen.
-void admit_new_categories(SavedModel& saved);
 
 }  // namespace rbfn::cli

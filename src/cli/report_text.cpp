@@ -142,9 +142,8 @@ class ReportWriter {
     const char* const how =
         at("expected_by") == "neighborhoods"
             ? "leaving out whole neighbourhoods, as the rows come in clumps or along lines"
-        : at("expected_by") == "nested"
-            ? "tuning the widths anew without each fold, as the table is small"
-            : "leaving out each row";
+        : at("expected_by") == "nested" ? "tuning the widths anew without each fold"
+                                        : "leaving out each row";
     return figure.empty() ? "" : fmt::format("{} on a new row, from {}", figure, how);
   }
 

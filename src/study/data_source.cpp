@@ -86,7 +86,8 @@ Dataset read_test_rows(const std::filesystem::path& path, const DataSource& sour
   std::ranges::for_each(inputs, [](Variable& input) { input.admits_new = true; });
   Dataset rows = encode(file.table(), found);
   std::ranges::copy(found.notes, std::back_inserter(selection.notes));
-  if (const auto dropped = note_on_dropped_rows(file.table(), rows.x.rows())) {
+  if (const auto dropped = note_on_missing_cells(file.table(), source.columns, rows.x.rows(),
+                                                 incomplete_rows(rows.x))) {
     selection.notes.push_back(*dropped);
   }
   return rows;
@@ -233,7 +234,8 @@ LoadedData load(const DataSource& source, bool time_order) {
   LoadedData loaded{.selection = select_columns(table, source.columns), .table_rows = table.rows};
   loaded.task = task_for(loaded.selection.schema, source.task);
   loaded.data = encode(table, loaded.selection);
-  if (const auto dropped = note_on_dropped_rows(table, loaded.data.x.rows())) {
+  if (const auto dropped = note_on_missing_cells(table, source.columns, loaded.data.x.rows(),
+                                                 incomplete_rows(loaded.data.x))) {
     loaded.selection.notes.push_back(*dropped);
   }
   if (source.test) {

@@ -20,6 +20,12 @@ Grid grid_for_task(const Grid& given, Task task) {
   return grid;
 }
 
+bool all_take_missing_inputs(const Grid& grid) {
+  return std::ranges::all_of(grid.families(), [](const Family& family) {
+    return takes_missing_inputs(family.options) && std::ranges::count(family.lambdas, 0.0) == 0;
+  });
+}
+
 Refit refit(const Search& search, Index candidate) {
   try {
     Model model = search.plan.refit(candidate);
@@ -37,7 +43,10 @@ Refit refit(const Search& search, Index candidate) {
 
 Searches::Searches(const Study& study) : study_(study) {
   for (const DataPoint& point : study.data) {
-    LoadedData& loaded = data_.emplace_back(load(point.source, study.protocol.time_order));
+    DataSource source = point.source;
+    source.columns.keep_missing =
+        std::ranges::all_of(study.models, all_take_missing_inputs, &ModelGrid::grid);
+    LoadedData& loaded = data_.emplace_back(load(source, study.protocol.time_order));
     if (study.protocol.test_on_fresh) {
       append_fresh_rows(loaded);
     }

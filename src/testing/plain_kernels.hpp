@@ -20,6 +20,13 @@ inline std::vector<Kernel> all_kernels() {
   return kernels;
 }
 
+/// Those that have fast sums.
+inline std::vector<Kernel> euclidean_kernels() {
+  std::vector<Kernel> kernels = all_kernels();
+  std::erase(kernels, Kernel::laplacian);
+  return kernels;
+}
+
 inline Kernel kernel_for(std::uint32_t seed) { return all_kernels()[seed % all_kernels().size()]; }
 
 inline double plain_kernel(Kernel kernel, double s) {
@@ -27,6 +34,7 @@ inline double plain_kernel(Kernel kernel, double s) {
     case Kernel::gaussian:
       return std::exp(-s * s);
     case Kernel::exponential:
+    case Kernel::laplacian:
       return std::exp(-s);
     case Kernel::matern32:
       return (1 + std::sqrt(3) * s) * std::exp(-std::sqrt(3) * s);
@@ -60,7 +68,9 @@ inline Matrix plain_kernel_matrix(Kernel kernel, const Matrix& a, const Matrix& 
   Matrix values(a.rows(), b.rows());
   for (Index i = 0; i < a.rows(); ++i) {
     for (Index j = 0; j < b.rows(); ++j) {
-      values(i, j) = plain_kernel(kernel, (a.row(i) - b.row(j)).norm());
+      const RowVector gap = a.row(i) - b.row(j);
+      values(i, j) =
+          plain_kernel(kernel, kernel == Kernel::laplacian ? gap.lpNorm<1>() : gap.norm());
     }
   }
   return values;

@@ -45,9 +45,9 @@ void require_finite(std::string_view name, const MatrixView& values, Index rows_
   }
 }
 
-Matrix evaluate_in_blocks(
-    const MatrixView& x, Index inputs, Index columns, Index block,
-    const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill) {
+Matrix evaluate_in_blocks(const MatrixView& x, Index inputs, Index columns, Index block,
+                          const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill,
+                          const std::function<Matrix(const MatrixView& rows)>& complete) {
   if (x.cols() != inputs) {
     throw DataError(
         fmt::format("x has {} columns, and the model takes {} inputs; give a row for each point, "
@@ -57,8 +57,9 @@ Matrix evaluate_in_blocks(
   Matrix out(x.rows(), columns);
   parallel_blocks(x.rows(), block, [&](Index first, Index size) {
     auto part = out.middleRows(first, size).setZero();
-    require_finite("x", x.middleRows(first, size), first);
-    fill(x.middleRows(first, size), part);
+    const MatrixView rows = x.middleRows(first, size);
+    complete ? require_finite("x", complete(rows), first) : require_finite("x", rows, first);
+    fill(rows, part);
     if (const auto overflow = first_not_finite(part)) {
       throw NumericalError(
           RowList{{first + overflow->first}},

@@ -24,10 +24,12 @@ void require_non_negative(std::string_view name, double value);
 void require_finite(std::string_view name, const MatrixView& values, Index rows_before = 0);
 
 /// The result for rows of x, filled block by block in parallel. Throws unless x has `inputs`
-/// columns, and it and the result are finite.
+/// columns, and it and the result are finite. If there is a `complete`, it first fills the cells of
+/// x that may be missing.
 [[nodiscard]] Matrix evaluate_in_blocks(
     const MatrixView& x, Index inputs, Index columns, Index block,
-    const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill);
+    const std::function<void(const MatrixView& rows, MatrixSpan zeros)>& fill,
+    const std::function<Matrix(const MatrixView& rows)>& complete = {});
 
 /// Throws OptionError unless the output is one of 0 ... outputs - 1.
 void require_output(Index output, Index outputs);

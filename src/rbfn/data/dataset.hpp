@@ -18,7 +18,7 @@ struct Dataset {
   /// Empty unless a column gives them. Rows of one group have the same number.
   Vector weights{};
   Vector groups{};
-  /// For each row, its row in the table. Rows with a missing cell are left out.
+  /// For each row, its row in the table. Rows that lack a needed cell are left out.
   std::vector<Index> rows{};
 };
 
@@ -45,6 +45,11 @@ class DatasetRows final : public RowSource {
 
 [[nodiscard]] inline Dataset encode(const Table& table, const Selection& selection) {
   return encode(table, selection, table.cells, 0, table.cells.rows);
+}
+
+/// The number of rows of x that have a missing cell.
+[[nodiscard]] inline Index incomplete_rows(const MatrixView& x) {
+  return x.rowwise().sum().array().isNaN().count();
 }
 
 /// How many rows to encode at a time so that x stays small, however many categories there are.

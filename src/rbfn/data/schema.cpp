@@ -53,4 +53,15 @@ std::vector<std::size_t> Selection::columns() const {
   return used;
 }
 
+std::vector<std::size_t> Selection::needed_columns() const {
+  std::vector<std::size_t> needed = columns();
+  // The inputs come first.
+  for (Index input = std::ssize(schema.inputs) - 1; input >= 0; --input) {
+    if (schema.inputs[input].may_be_missing) {
+      needed.erase(needed.begin() + input);
+    }
+  }
+  return needed;
+}
+
 }  // namespace rbfn

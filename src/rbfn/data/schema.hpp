@@ -25,6 +25,8 @@ struct Variable {
   std::optional<double> typical{};
   /// Whether an input takes a label that is none of its categories, as 0 in all of its columns.
   bool admits_new = false;
+  /// Whether an input takes a missing cell, as NaN in the first of its columns and 0 in the others.
+  bool may_be_missing = false;
 
   /// The number of columns of x that it fills as an input.
   [[nodiscard]] Index width() const {
@@ -64,6 +66,12 @@ struct ColumnChoice {
   std::optional<std::string> group{};
   /// Drop the rows that have a missing cell in a column in use, rather than refuse them.
   bool drop_missing = false;
+  /// Keep the rows with a missing input, for a fit that takes them, and drop only those that lack a
+  /// target, a weight or a group. `drop_missing` and `strict` each overrule it.
+  bool keep_missing = false;
+  bool strict = false;
+
+  [[nodiscard]] bool keeps_missing() const { return keep_missing && !drop_missing && !strict; }
 };
 
 /// The part that each column of a table plays.
@@ -76,12 +84,14 @@ struct Selection {
 
   /// Every column in use.
   [[nodiscard]] std::vector<std::size_t> columns() const;
+  /// Those in which no cell may be missing.
+  [[nodiscard]] std::vector<std::size_t> needed_columns() const;
 };
 
 inline constexpr Index kMostCategories = 5'000;
 
-/// Throws DataError if a column in use has a problem or, unless such rows are to be dropped, a
-/// missing cell.
+/// Throws DataError if a column in use has a problem or, unless such rows are to be kept or
+/// dropped, a missing cell.
 [[nodiscard]] Selection select_columns(const Table& table, const ColumnChoice& choice = {});
 
 /// The schema with its inputs found in another table, by name, and with no targets. Only if one of
@@ -89,7 +99,7 @@ inline constexpr Index kMostCategories = 5'000;
 [[nodiscard]] Selection match_inputs(const Schema& schema, const Table& table);
 
 /// Throws DataError unless each selected column is usable, of its variable's type and, unless such
-/// rows are to be dropped, complete.
+/// rows are to be dropped or it may be missing, complete.
 void check_columns(const Table& table, const Selection& selection, bool drop_missing);
 
 }  // namespace rbfn

@@ -1,12 +1,24 @@
 #include "rbfn/io/file_rows.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "rbfn/core/error.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/generators.hpp"
 #include "rbfn/data/reservoir.hpp"
+#include "rbfn/tables/text.hpp"
 
 namespace rbfn {
+namespace {
+
+bool drops_rows(const Table& table, const Selection& selection) {
+  return std::ranges::any_of(selection.needed_columns(),
+                             [&](std::size_t column) { return table.columns[column].missing > 0; });
+}
+
+}  // namespace
 
 void FileRows::read_datasets(const std::function<void(const Dataset&)>& visit) const {
   const Index step = rows_per_block(selection_.schema);
@@ -29,19 +41,19 @@ FileRows::Sample FileRows::sample(Index most_rows) const {
   constexpr Index kMostValues = 1 << 21;
   const Index capacity = std::min(most_rows, block_count(kMostValues, selection_.schema.width()));
   Reservoir reservoir(1);
+  Index incomplete = 0;
   read_datasets([&](const Dataset& data) {
     reservoir.add({data.x, data.y, data.weights}, data.rows, capacity);
+    incomplete += incomplete_rows(data.x);
   });
   auto [rows, numbers, seen] = std::move(reservoir).finish();
   return {{.x = rows.x, .y = rows.y, .weights = rows.each_weight(), .rows = std::move(numbers)},
-          seen};
+          seen,
+          incomplete};
 }
 
 std::vector<Index> FileRows::table_rows(std::vector<Index> visited) const {
-  const auto is_complete = [&](std::size_t column) {
-    return file_.table().columns[column].missing == 0;
-  };
-  if (visited.empty() || std::ranges::all_of(selection_.columns(), is_complete)) {
+  if (visited.empty() || !drops_rows(file_.table(), selection_)) {
     return visited;
   }
   std::vector<Index> order = indices_below(std::ssize(visited));
@@ -57,19 +69,41 @@ std::vector<Index> FileRows::table_rows(std::vector<Index> visited) const {
   return visited;
 }
 
-void forget_dropped_categories(TableFile& file, Selection& selection) {
-  RowVector counts = RowVector::Zero(selection.schema.width());
-  FileRows(file, selection).read([&](const RowBlock& block) { counts += block.x.colwise().sum(); });
-  Index column = 0;
-  for (Variable& input : selection.schema.inputs) {
-    std::vector<std::string> seen;
+void forget_dropped_rows(TableFile& file, Selection& selection) {
+  if (!drops_rows(file.table(), selection)) {
+    return;
+  }
+  Eigen::ArrayX<Index> counts = Eigen::ArrayX<Index>::Zero(selection.schema.width());
+  Eigen::ArrayX<Index> missing = counts;
+  Index rows = 0;
+  FileRows(file, selection).read([&](const RowBlock& block) {
+    counts += (block.x.array() == 1).colwise().count().transpose();
+    missing += block.x.array().isNaN().colwise().count().transpose();
+    rows += block.x.rows();
+  });
+  std::vector<Variable> inputs;
+  for (Index column = 0; const Variable& input : selection.schema.inputs) {
+    Variable kept = input;
+    kept.may_be_missing = missing(column) > 0;
+    kept.categories.clear();
     for (Index category = 0; category < std::ssize(input.categories); ++category) {
       if (counts(column + category) > 0) {
-        seen.push_back(input.categories[category]);
+        kept.categories.push_back(input.categories[category]);
       }
     }
-    column += input.width();
-    input.categories = std::move(seen);
+    if (missing(std::exchange(column, column + input.width())) < rows) {
+      inputs.push_back(std::move(kept));
+    } else if (rows > 0) {
+      selection.notes.push_back(
+          fmt::format("column '{}' is empty in the rows that have a target, and is left out",
+                      printable(input.name)));
+    }
+  }
+  if (rows > 0 && inputs.empty()) {
+    throw DataError(fmt::format("{}: no row has both an input and a target", file.table().source));
+  }
+  if (rows > 0) {
+    selection.schema.inputs = std::move(inputs);
   }
 }
 

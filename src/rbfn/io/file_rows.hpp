@@ -9,8 +9,8 @@
 
 namespace rbfn {
 
-/// The selected columns of a surveyed file, for a fit. Rows with a missing cell are left out. The
-/// file must outlive it.
+/// The selected columns of a surveyed file, for a fit. Rows that lack a needed cell are left out.
+/// The file must outlive it.
 class FileRows final : public RowSource {
  public:
   FileRows(TableFile& file, Selection selection) : file_(file), selection_(std::move(selection)) {
@@ -22,8 +22,9 @@ class FileRows final : public RowSource {
 
   struct Sample {
     Dataset data{};
-    /// Of all rows that read() visits.
-    Index complete_rows = 0;
+    /// All rows that read() visits, and those of them that have a missing input.
+    Index used_rows = 0;
+    Index incomplete_rows = 0;
   };
   /// At most this many rows, drawn evenly at random.
   [[nodiscard]] Sample sample(Index most_rows) const;
@@ -39,9 +40,9 @@ class FileRows final : public RowSource {
   Selection selection_;
 };
 
-/// Removes the inputs' categories that occur only in rows with a missing cell, so that a model
-/// fitted to the other rows does not claim to know them.
-void forget_dropped_categories(TableFile& file, Selection& selection);
+/// Removes what the schema knows of the inputs from dropped rows alone, so that a model fitted to
+/// the others does not claim it: categories, missing cells, and whole columns.
+void forget_dropped_rows(TableFile& file, Selection& selection);
 
 /// The options with what a model's schema settles of a table of new rows.
 [[nodiscard]] TableOptions for_inputs_of(const Schema& schema, TableOptions options);

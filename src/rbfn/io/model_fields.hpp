@@ -10,14 +10,18 @@ namespace rbfn::internal {
 // The keys of a model file, for the reader and the writer alike. docs/model-file.md describes them.
 
 template <>
-inline constexpr auto kFields<ColumnEncoding> =
-    std::tuple(Field("kind", &ColumnEncoding::kind), Field("column", &ColumnEncoding::column),
-               Field("latitude", &ColumnEncoding::latitude),
-               Field("period", &ColumnEncoding::period), Field("table", &ColumnEncoding::table));
+inline constexpr auto kFields<ColumnEncoding> = std::tuple(
+    Field("kind", &ColumnEncoding::kind), Field("column", &ColumnEncoding::column),
+    Field("latitude", &ColumnEncoding::latitude), Field("period", &ColumnEncoding::period),
+    Field("table", &ColumnEncoding::table), Field("fill", &ColumnEncoding::fill));
 
 template <>
 inline constexpr auto kFields<Encoding> = std::tuple(Field("inputs", &Encoding::inputs),
                                                      Field("columns", &Encoding::columns));
+
+template <>
+inline constexpr auto kFields<MonotoneMap> = std::tuple(Field("knots", &MonotoneMap::knots),
+                                                        Field("values", &MonotoneMap::values));
 
 template <>
 inline constexpr auto kFields<InputMap> = std::tuple(Field("features", &InputMap::features),
@@ -25,7 +29,8 @@ inline constexpr auto kFields<InputMap> = std::tuple(Field("features", &InputMap
                                                      Field("scale", &InputMap::scale),
                                                      Field("epsilon", &InputMap::epsilon),
                                                      Field("warp", &InputMap::warp),
-                                                     Field("shear", &InputMap::shear));
+                                                     Field("shear", &InputMap::shear),
+                                                     Field("curves", &InputMap::curves));
 
 template <>
 inline constexpr auto kFields<Term> = std::tuple(Field("kernel", &Term::kernel),
@@ -47,13 +52,23 @@ inline constexpr auto kFields<DeviationParameters> = std::tuple(
     Field("row_weights", &DeviationParameters::row_weights),
     Field("factor", &DeviationParameters::factor),
     Field("log_scale", &DeviationParameters::log_scale),
-    Field("local", &DeviationParameters::local));
+    Field("local", &DeviationParameters::local),
+    Field("feature_noise", &DeviationParameters::feature_noise));
+
+template <>
+inline constexpr auto kFields<Partition> = std::tuple(Field("normals", &Partition::normals),
+                                                      Field("offsets", &Partition::offsets));
+
+template <>
+inline constexpr auto kFields<CellTerms> = std::tuple(Field("centers", &CellTerms::centers),
+                                                      Field("weights", &CellTerms::weights));
 
 template <>
 inline constexpr auto kFields<Expansion> =
     std::tuple(Field("first_output", &Expansion::first_output), Field("terms", &Expansion::terms),
                Field("tail", &Expansion::tail), Field("coefficients", &Expansion::coefficients),
-               Field("deviation", &Expansion::deviation));
+               Field("deviation", &Expansion::deviation), Field("partition", &Expansion::partition),
+               Field("cells", &Expansion::cells));
 
 template <>
 inline constexpr auto kFields<Link> = std::tuple(

@@ -57,6 +57,7 @@ std::vector<Variable> read_variables(const FileValue& list, Index columns) {
         variables.emplace_back(Variable{.name = item["name"].as<std::string>(),
                                         .type = item["type"].as<ColumnType>(),
                                         .column = static_cast<std::size_t>(column - 1)});
+    variable.may_be_missing = item.has("may_be_missing") && item["may_be_missing"].as<bool>();
     if (variable.type == ColumnType::text) {
       item["categories"].read(variable.categories);
     } else {
@@ -85,6 +86,9 @@ Json variables_json(const std::vector<Variable>& variables) {
       entry["decimal_comma"] = variable.decimal_comma;
       entry["typical"] = json_or_null(variable.typical);
     }
+    if (variable.may_be_missing) {
+      entry["may_be_missing"] = true;
+    }
     list.push_back(std::move(entry));
   }
   return list;
@@ -102,7 +106,11 @@ Model read_model(const FileValue& file) {
   if (file.has("classes")) {
     const FileValue json = file["classes"];
     classes = {json["labels"].as<Vector>(), json["names"].as<std::vector<std::string>>(),
-               json["sharpness"].as<double>(), version == 1 ? Vector() : json["bias"].as<Vector>()};
+               json["sharpness"].as<double>()};
+    if (version > 1) {
+      json["bias"].read(classes->bias);
+      json["power"].read(classes->power);
+    }
   }
   if (file.has("perceptron")) {
     return Model(Perceptron(file["perceptron"].as<PerceptronParameters>()), std::move(classes));
@@ -159,7 +167,8 @@ Json document_of(const SavedModel& saved, ArrayForm form) {
     file["classes"] = {{"labels", to_value(classes->labels, form)},
                        {"names", classes->names},
                        {"sharpness", classes->sharpness},
-                       {"bias", to_value(classes->bias, form)}};
+                       {"bias", to_value(classes->bias, form)},
+                       {"power", classes->power}};
   }
   const char* const key =
       std::holds_alternative<Network>(model.function()) ? "network" : "perceptron";

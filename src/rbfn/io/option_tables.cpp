@@ -146,6 +146,7 @@ Settings settings_of(ColumnChoice& choice) {
       setting("ignore", "COLUMN", "Leave this column out", choice.ignore),
       setting("weight", "COLUMN", "Row weights: 2 counts a row twice", choice.weight),
       setting("drop-missing", "", "Drop the rows that have a missing cell", choice.drop_missing),
+      setting("strict", "", "Refuse a table that has a missing cell", choice.strict),
   };
 }
 

@@ -11,8 +11,10 @@
 #include <algorithm>
 #include <cstddef>
 
-// Distances are always sums of squared differences. The form |a|^2 + |b|^2 - 2 a.b saves at most
-// half the arithmetic, and loses the small distances, on which the rough kernels depend.
+#include "rbfn/kernels/kernel.hpp"
+
+// Euclidean distances are always sums of squared differences. The form |a|^2 + |b|^2 - 2 a.b saves
+// at most half the arithmetic, and loses the small distances, on which the rough kernels depend.
 
 HWY_BEFORE_NAMESPACE();
 namespace rbfn::internal::HWY_NAMESPACE {
@@ -27,7 +29,7 @@ constexpr std::ptrdiff_t kPanel = 32;
 
 /// From kPoints consecutive points to the first `count` points of the panels, and perhaps to the
 /// rest of the last panel. Point p's results start at out + p * stride.
-template <int kPoints>
+template <int kPoints, Norm kNorm = Norm::euclidean>
 HWY_INLINE void distances_from(const double* HWY_RESTRICT points, const double* HWY_RESTRICT panels,
                                std::ptrdiff_t count, std::ptrdiff_t inputs,
                                double* HWY_RESTRICT out, std::ptrdiff_t stride) {
@@ -46,7 +48,8 @@ HWY_INLINE void distances_from(const double* HWY_RESTRICT points, const double* 
       for (int i = 0; i < kPoints * kPacks; ++i) {
         const Pack gap = hn::Sub(hn::Set(d, points[i % kPoints * inputs + k]),
                                  hn::LoadU(d, panel + i / kPoints * kLanes));
-        sums[i] = hn::MulAdd(gap, gap, sums[i]);
+        sums[i] = kNorm == Norm::euclidean ? hn::MulAdd(gap, gap, sums[i])
+                                           : hn::Add(hn::Abs(gap), sums[i]);
       }
     }
 #pragma GCC unroll 8

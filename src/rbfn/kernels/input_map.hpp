@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "rbfn/core/matrix.hpp"
+#include "rbfn/kernels/monotone_map.hpp"
 
 namespace rbfn {
 
@@ -11,7 +12,8 @@ namespace rbfn {
 ///   t = (feature - origin) / scale,   v = asinh(warp * t) / warp,
 ///
 /// which is v = t where warp = 0. The asinh warp is linear near the origin and logarithmic far from
-/// it. Then z_k = epsilon_k (v_k + sum_j shear_kj v_j), where epsilon = 0 leaves a coordinate out.
+/// it. With curves, v = curve(t) instead. Then z_k = epsilon_k (v_k + sum_j shear_kj v_j), where
+/// epsilon = 0 leaves a coordinate out.
 struct InputMap {
   /// Their columns. Each vector below has a value for each.
   std::vector<Index> features{};
@@ -21,6 +23,8 @@ struct InputMap {
   Vector warp{};
   /// Strictly lower triangular, or empty for 0. It gives a metric whose axes are not the features'.
   Matrix shear{};
+  /// One for each feature, or none.
+  std::vector<MonotoneMap> curves{};
 
   [[nodiscard]] Index size() const { return std::ssize(features); }
   /// z, and v, for rows of all the features.

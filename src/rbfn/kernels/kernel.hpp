@@ -25,7 +25,15 @@ enum class Kernel {
   wendland_c2,           ///< (1 - s)^4 (4 s + 1) up to s = 1 (Wendland 1995)
   wendland_c4,           ///< (1 - s)^6 (35 s^2 + 18 s + 3) / 3 up to s = 1
   powered_exponential,   ///< exp(-s^1.5), about as rough as terrain
+  laplacian,             ///< exp(-s) with the L1 distance: a product of one kernel for each input
 };
+
+/// How a kernel measures r.
+enum class Norm { euclidean, manhattan };
+
+constexpr Norm norm_of(Kernel kernel) {
+  return kernel == Kernel::laplacian ? Norm::manhattan : Norm::euclidean;
+}
 
 /// What a fit must know of a kernel. No field has a default, so a new kernel must state them all.
 struct KernelTraits {
@@ -72,7 +80,8 @@ inline constexpr auto kKernelTraits = [] {
                                       {"quintic", 2, 4, global, kAny, cancels},
                                       {"wendland_c2", -1, 2, compact, 3, matters},
                                       {"wendland_c4", -1, 4, compact, 3, matters},
-                                      {"powered_exponential", -1, 1, global, kAny, matters}});
+                                      {"powered_exponential", -1, 1, global, kAny, matters},
+                                      {"laplacian", -1, 0, global, kAny, matters}});
 }();
 
 constexpr const KernelTraits& traits_of(Kernel kernel) {

@@ -19,16 +19,18 @@ void fill_matrix(void (*apply)(Kernel, double*, Index), Kernel kernel, const Mat
   const Index columns = PointPanels::padded(1 + kLeastBlockSize / std::max<Index>(a.rows(), 1));
   parallel_blocks(b.rows(), columns, [&](Index first_column, Index size) {
     const Matrix by_column = b.middleRows(first_column, size).transpose();
-    for_each_distance_run(by_column, panels, part == Part::lower ? first_column : 0, a.rows(),
-                          [&](Index column, Index first, Index count, double* values) {
-                            apply(kernel, values, count);
-                            double* const target = &out(first, first_column + column);
-                            if (add_times) {
-                              Vector::Map(target, count) += *add_times * Vector::Map(values, count);
-                            } else {
-                              std::copy_n(values, count, target);
-                            }
-                          });
+    for_each_distance_run(
+        by_column, panels, part == Part::lower ? first_column : 0, a.rows(),
+        [&](Index column, Index first, Index count, double* values) {
+          apply(kernel, values, count);
+          double* const target = &out(first, first_column + column);
+          if (add_times) {
+            Vector::Map(target, count) += *add_times * Vector::Map(values, count);
+          } else {
+            std::copy_n(values, count, target);
+          }
+        },
+        norm_of(kernel));
   });
 }
 
@@ -63,6 +65,21 @@ void fill_kernels_lower(std::span<const KernelOnPoints> a, MatrixSpan out) {
 
 void fill_d_phi_d_q(Kernel kernel, const MatrixView& a, const MatrixView& b, MatrixSpan out) {
   fill_matrix(simd::apply_d_phi_d_q, kernel, a, b, Part::whole, out);
+}
+
+Matrix points_gradient(Norm norm, const MatrixView& points, const MatrixView& d_phi_d_q,
+                       const MatrixView& weights) {
+  const Index count = points.rows();
+  const PointPanels panels(points);
+  const Matrix by_column = points.transpose();
+  Matrix sums = Matrix::Zero(points.cols(), count);
+  Matrix padded = Matrix::Zero(PointPanels::padded(count), 2);
+  for (Index a = 0; a < count; ++a) {
+    padded.topRows(count) << d_phi_d_q.col(a), weights.col(a);
+    simd::add_gradient(norm, by_column.col(a).data(), panels.from(0), count, points.cols(),
+                       padded.col(0).data(), padded.col(1).data(), sums.col(a).data());
+  }
+  return 2 * sums.transpose();
 }
 
 }  // namespace rbfn::internal

@@ -15,8 +15,14 @@ void fill_kernel(Kernel kernel, const MatrixView& a, const MatrixView& b, Matrix
 
 [[nodiscard]] Matrix kernel_matrix(Kernel kernel, const MatrixView& a, const MatrixView& b);
 
-/// out(i, j) = d phi / d(s^2) at s = |a_i - b_j|. It is 0 at s = 0 where phi has no such limit.
+/// out(i, j) = d phi / dq at s = |a_i - b_j|, where q = s^2, or s in the Manhattan norm. It is 0 at
+/// s = 0 where phi has no such limit.
 void fill_d_phi_d_q(Kernel kernel, const MatrixView& a, const MatrixView& b, MatrixSpan out);
+
+/// The gradient of sum_ab weights_ab phi(|p_a - p_b|) with respect to the points, for symmetric
+/// weights. `d_phi_d_q` is that of the points with themselves.
+[[nodiscard]] Matrix points_gradient(Norm norm, const MatrixView& points,
+                                     const MatrixView& d_phi_d_q, const MatrixView& weights);
 
 /// One kernel of a sum of kernels, on some points.
 struct KernelOnPoints {

@@ -50,7 +50,7 @@ void KernelSum::sum_each_output(const Matrix& by_column, MatrixSpan out) const {
       out(point, k) += simd::weighted_sum(values, weights_.col(k).data() + first, count);
     }
   };
-  for_each_distance_run(by_column, centers_, 0, centers_.count(), add);
+  for_each_distance_run(by_column, centers_, 0, centers_.count(), add, norm_of(kernel_));
 }
 
 void KernelSum::sum_by_product(const Matrix& by_column, MatrixSpan out) const {
@@ -58,8 +58,8 @@ void KernelSum::sum_by_product(const Matrix& by_column, MatrixSpan out) const {
   Matrix tile(kDepth, by_column.cols());
   for (Index begin = 0; begin < centers_.count(); begin += kDepth) {
     const Index depth = std::min(kDepth, centers_.count() - begin);
-    simd::squared_distances(by_column.data(), by_column.cols(), centers_.from(begin), depth,
-                            centers_.inputs(), tile.data(), kDepth);
+    simd::distances(norm_of(kernel_), by_column.data(), by_column.cols(), centers_.from(begin),
+                    depth, centers_.inputs(), tile.data(), kDepth);
     for (Index point = 0; point < tile.cols(); ++point) {
       simd::apply_kernel(kernel_, tile.col(point).data(), depth);
     }
@@ -71,14 +71,15 @@ void KernelSum::gradient(const MatrixView& points, Index output, MatrixSpan out)
   parallel_blocks(points.rows(), block_rows(), [&](Index first_row, Index size) {
     const Matrix by_column = points.middleRows(first_row, size).transpose();
     Matrix sums = Matrix::Zero(by_column.rows(), size);
-    for_each_distance_run(by_column, centers_, 0, centers_.count(),
-                          [&](Index point, Index first, Index count, double* values) {
-                            simd::apply_d_phi_d_q(kernel_, values, count);
-                            simd::add_gradient(by_column.col(point).data(), centers_.from(first),
-                                               count, centers_.inputs(), values,
-                                               weights_.col(output).data() + first,
-                                               sums.col(point).data());
-                          });
+    for_each_distance_run(
+        by_column, centers_, 0, centers_.count(),
+        [&](Index point, Index first, Index count, double* values) {
+          simd::apply_d_phi_d_q(kernel_, values, count);
+          simd::add_gradient(norm_of(kernel_), by_column.col(point).data(), centers_.from(first),
+                             count, centers_.inputs(), values, weights_.col(output).data() + first,
+                             sums.col(point).data());
+        },
+        norm_of(kernel_));
     out.middleRows(first_row, size) = sums.transpose();
   });
 }

@@ -9,8 +9,8 @@
 #include "rbfn/kernels/distances-inl.h"
 #include "rbfn/kernels/vector_math-inl.h"
 
-// The radial functions of kernel.hpp in terms of q = s^2: value is phi, and d_phi_d_q is d phi /
-// dq.
+// The radial functions of kernel.hpp in terms of the distance q of tile_simd.hpp: value is phi, and
+// d_phi_d_q is d phi / dq.
 
 HWY_BEFORE_NAMESPACE();
 namespace rbfn::internal::HWY_NAMESPACE {
@@ -136,10 +136,13 @@ struct PoweredExponential {
   }
 };
 
+/// Its q is s itself.
+using Laplacian = Gaussian;
+
 /// In the order of the enumeration.
 using RadialFunctions = std::tuple<Gaussian, Exponential, Matern32, Matern52, InverseMultiquadric,
                                    InverseQuadratic, Multiquadric, Linear, ThinPlateSpline, Cubic,
-                                   Quintic, WendlandC2, WendlandC4, PoweredExponential>;
+                                   Quintic, WendlandC2, WendlandC4, PoweredExponential, Laplacian>;
 
 }  // namespace rbfn::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

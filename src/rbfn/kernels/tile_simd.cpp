@@ -14,16 +14,24 @@
 HWY_BEFORE_NAMESPACE();
 namespace rbfn::internal::HWY_NAMESPACE {
 
-void tile_distances(const double* points, std::ptrdiff_t point_count, const double* panels,
-                    std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
-                    std::ptrdiff_t stride) {
+template <Norm kNorm>
+void distances_in(const double* points, std::ptrdiff_t point_count, const double* panels,
+                  std::ptrdiff_t count, std::ptrdiff_t inputs, double* out, std::ptrdiff_t stride) {
   std::ptrdiff_t p = 0;
   for (; p + 2 <= point_count; p += 2) {
-    distances_from<2>(points + p * inputs, panels, count, inputs, out + p * stride, stride);
+    distances_from<2, kNorm>(points + p * inputs, panels, count, inputs, out + p * stride, stride);
   }
   if (p < point_count) {
-    distances_from<1>(points + p * inputs, panels, count, inputs, out + p * stride, stride);
+    distances_from<1, kNorm>(points + p * inputs, panels, count, inputs, out + p * stride, stride);
   }
+}
+
+void tile_distances(Norm norm, const double* points, std::ptrdiff_t point_count,
+                    const double* panels, std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
+                    std::ptrdiff_t stride) {
+  (norm == Norm::euclidean
+       ? distances_in<Norm::euclidean>
+       : distances_in<Norm::manhattan>)(points, point_count, panels, count, inputs, out, stride);
 }
 
 template <Pack (*kFunction)(Pack)>
@@ -137,8 +145,19 @@ double tile_sum(const double* values, const double* weights, std::ptrdiff_t coun
   return transform_and_sum<unchanged>(values, weights, count);
 }
 
-void tile_gradient(const double* point, const double* panels, std::ptrdiff_t count,
-                   std::ptrdiff_t inputs, double* slopes, const double* weights, double* gradient) {
+/// sum + slope * gap, or in the Manhattan norm sum + slope * sign(gap).
+template <Norm kNorm>
+HWY_INLINE Pack add_slope(Pack gap, Pack slope, Pack sum) {
+  if constexpr (kNorm == Norm::euclidean) {
+    return hn::MulAdd(gap, slope, sum);
+  } else {
+    return sum + hn::IfThenZeroElse(hn::Eq(gap, all(0)), hn::Xor(slope, hn::And(gap, all(-0.0))));
+  }
+}
+
+template <Norm kNorm>
+void gradient_in(const double* point, const double* panels, std::ptrdiff_t count,
+                 std::ptrdiff_t inputs, double* slopes, const double* weights, double* gradient) {
   const Doubles d;
   for (std::ptrdiff_t i = 0; i < count; i += 2 * kLanes) {
     for (const std::ptrdiff_t j : {i, i + kLanes}) {
@@ -151,12 +170,20 @@ void tile_gradient(const double* point, const double* panels, std::ptrdiff_t cou
     Pack odd = even;
     for (std::ptrdiff_t i = 0; i < count; i += 2 * kLanes) {
       const double* centers = panels + (i / kPanel * inputs + k) * kPanel + i % kPanel;
-      even = hn::MulAdd(hn::Sub(coordinate, hn::LoadU(d, centers)), hn::LoadU(d, slopes + i), even);
-      odd = hn::MulAdd(hn::Sub(coordinate, hn::LoadU(d, centers + kLanes)),
-                       hn::LoadU(d, slopes + i + kLanes), odd);
+      even = add_slope<kNorm>(hn::Sub(coordinate, hn::LoadU(d, centers)), hn::LoadU(d, slopes + i),
+                              even);
+      odd = add_slope<kNorm>(hn::Sub(coordinate, hn::LoadU(d, centers + kLanes)),
+                             hn::LoadU(d, slopes + i + kLanes), odd);
     }
-    gradient[k] += 2 * sum_of(hn::Add(even, odd));
+    gradient[k] += (kNorm == Norm::euclidean ? 2 : 1) * sum_of(hn::Add(even, odd));
   }
+}
+
+void tile_gradient(Norm norm, const double* point, const double* panels, std::ptrdiff_t count,
+                   std::ptrdiff_t inputs, double* slopes, const double* weights, double* gradient) {
+  (norm == Norm::euclidean
+       ? gradient_in<Norm::euclidean>
+       : gradient_in<Norm::manhattan>)(point, panels, count, inputs, slopes, weights, gradient);
 }
 
 const char* tile_target() { return hwy::TargetName(HWY_TARGET); }
@@ -175,10 +202,11 @@ HWY_EXPORT(tile_sum);
 HWY_EXPORT(tile_gradient);
 HWY_EXPORT(tile_target);
 
-void simd::squared_distances(const double* points, std::ptrdiff_t point_count, const double* panels,
-                             std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
-                             std::ptrdiff_t stride) {
-  HWY_DYNAMIC_DISPATCH(tile_distances)(points, point_count, panels, count, inputs, out, stride);
+void simd::distances(Norm norm, const double* points, std::ptrdiff_t point_count,
+                     const double* panels, std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
+                     std::ptrdiff_t stride) {
+  HWY_DYNAMIC_DISPATCH(tile_distances)
+  (norm, points, point_count, panels, count, inputs, out, stride);
 }
 
 void simd::apply_kernel(Kernel kernel, double* values, std::ptrdiff_t count) {
@@ -198,10 +226,11 @@ double simd::weighted_sum(const double* values, const double* weights, std::ptrd
   return HWY_DYNAMIC_DISPATCH(tile_sum)(values, weights, count);
 }
 
-void simd::add_gradient(const double* point, const double* panels, std::ptrdiff_t count,
+void simd::add_gradient(Norm norm, const double* point, const double* panels, std::ptrdiff_t count,
                         std::ptrdiff_t inputs, double* slopes, const double* weights,
                         double* gradient) {
-  HWY_DYNAMIC_DISPATCH(tile_gradient)(point, panels, count, inputs, slopes, weights, gradient);
+  HWY_DYNAMIC_DISPATCH(tile_gradient)
+  (norm, point, panels, count, inputs, slopes, weights, gradient);
 }
 
 void simd::pair_sums(Kernel kernel, const PairWork& work) {

@@ -10,13 +10,13 @@
 
 namespace rbfn::internal::simd {
 
-/// Squared distances between `point_count` points, stored one after the other, and `count` points
-/// in PointPanels. Point p's results start at out + p * stride.
-void squared_distances(const double* points, std::ptrdiff_t point_count, const double* panels,
-                       std::ptrdiff_t count, std::ptrdiff_t inputs, double* out,
-                       std::ptrdiff_t stride);
+/// The distances q between `point_count` points, stored one after the other, and `count` points in
+/// PointPanels: the sums of the squared differences or, in the Manhattan norm, of the absolute
+/// ones. Point p's results start at out + p * stride.
+void distances(Norm norm, const double* points, std::ptrdiff_t point_count, const double* panels,
+               std::ptrdiff_t count, std::ptrdiff_t inputs, double* out, std::ptrdiff_t stride);
 
-/// Replaces each s^2 by phi(s), or by d phi / d(s^2).
+/// Replaces each q by phi, or by d phi / dq.
 void apply_kernel(Kernel kernel, double* values, std::ptrdiff_t count);
 void apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count);
 
@@ -28,8 +28,8 @@ void apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count);
 [[nodiscard]] double weighted_kernel_sum(Kernel kernel, const double* squares,
                                          const double* weights, std::ptrdiff_t count);
 
-/// gradient[k] += sum_j 2 slopes[j] weights[j] (point[k] - center_j[k]). The slopes are spoilt.
-void add_gradient(const double* point, const double* panels, std::ptrdiff_t count,
+/// gradient[k] += sum_j slopes[j] weights[j] dq_j / d point[k]. The slopes are spoilt.
+void add_gradient(Norm norm, const double* point, const double* panels, std::ptrdiff_t count,
                   std::ptrdiff_t inputs, double* slopes, const double* weights, double* gradient);
 
 /// Points of up to three coordinates, of which the first `own` interact with all. `count` is a

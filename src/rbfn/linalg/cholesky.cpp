@@ -150,6 +150,28 @@ void multiply_lower(const MatrixView& lower, MatrixSpan b) {
   });
 }
 
+void invert_lower(MatrixSpan lower) {
+  const BlasScope scope;
+  require_success("dtrtri", LAPACKE_dtrtri_work(LAPACK_COL_MAJOR, 'L', 'N', lower.rows(),
+                                                lower.data(), stride_of(lower)));
+  lower.triangularView<Eigen::StrictlyUpper>().setZero();
+}
+
+Matrix lower_gram(Matrix lower) {
+  const BlasScope scope;
+  require_success("dlauum", LAPACKE_dlauum_work(LAPACK_COL_MAJOR, 'L', lower.rows(), lower.data(),
+                                                stride_of(lower)));
+  lower.triangularView<Eigen::StrictlyUpper>() = lower.transpose();
+  return lower;
+}
+
+void multiply_by_lower(const MatrixView& lower, bool transpose, MatrixSpan b) {
+  const BlasScope scope;
+  cblas_dtrmm(CblasColMajor, CblasLeft, CblasLower, transpose ? CblasTrans : CblasNoTrans,
+              CblasNonUnit, b.rows(), b.cols(), 1, lower.data(), stride_of(lower), b.data(),
+              stride_of(b));
+}
+
 Matrix inverse_factor_columns(const MatrixView& lower, Index first, Index count) {
   const Index rest = lower.rows() - first;
   Matrix columns = Matrix::Zero(rest, count);

@@ -28,6 +28,16 @@ void whiten_rows(const MatrixView& lower, MatrixSpan rows);
 /// b = L b, for a lower triangular b whose upper triangle is 0.
 void multiply_lower(const MatrixView& lower, MatrixSpan b);
 
+/// Replaces L by L^-1, and its upper triangle by 0. One thread does it.
+void invert_lower(MatrixSpan lower);
+
+/// All of L'L. After invert_lower() that is A^-1, sooner than cholesky_inverse() has it on one
+/// thread.
+[[nodiscard]] Matrix lower_gram(Matrix lower);
+
+/// b = L b, or L'b. Most BLAS kernels do this about twice as fast as they solve.
+void multiply_by_lower(const MatrixView& lower, bool transpose, MatrixSpan b);
+
 /// `count` columns of L^-1 from `first` on, without the zero rows above `first`.
 [[nodiscard]] Matrix inverse_factor_columns(const MatrixView& lower, Index first, Index count);
 

@@ -92,6 +92,12 @@ void add_gram(const MatrixView& a, MatrixSpan lower) {
   });
 }
 
+void subtract_outer(const MatrixView& a, MatrixSpan lower) {
+  const BlasScope scope;
+  cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, a.rows(), a.cols(), -1, a.data(),
+              stride_of(a), 1, lower.data(), stride_of(lower));
+}
+
 Matrix gram_of(const MatrixView& a, Index size) {
   constexpr Index kLeastLaneWork = 1 << 20;
   const Index n = a.cols();

@@ -39,6 +39,9 @@ void remove_direction(const Vector& u, MatrixSpan a);
 /// Adds a'a to the lower triangle of `lower`.
 void add_gram(const MatrixView& a, MatrixSpan lower);
 
+/// Subtracts a a' from the lower triangle of `lower`. One thread does it.
+void subtract_outer(const MatrixView& a, MatrixSpan lower);
+
 /// A square matrix of this size, with the lower triangle of a'a in its corner and 0 elsewhere. Tall
 /// matrices are shared out by rows, and wide ones by columns.
 [[nodiscard]] Matrix gram_of(const MatrixView& a, Index size);

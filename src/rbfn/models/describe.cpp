@@ -25,8 +25,10 @@ Vector epsilon_by_input(const TrainingSet& set, const InputMap& map) {
       map.warp_derivatives(set.feature_moments().scaling().mean.transpose()).transpose());
   Vector epsilon = encoding.is_identity() ? by_feature : Vector(encoding.inputs);
   for (Index first = 0; const ColumnEncoding& one : encoding.columns) {
-    epsilon.segment(one.column, one.kind == ColumnEncoding::Kind::category ? one.table.rows() : 1)
-        .setConstant(by_feature(first));
+    if (one.kind != ColumnEncoding::Kind::missing) {
+      epsilon.segment(one.column, one.kind == ColumnEncoding::Kind::category ? one.table.rows() : 1)
+          .setConstant(by_feature(first));
+    }
     if (one.kind == ColumnEncoding::Kind::globe) {
       epsilon(one.latitude) = by_feature(first + 1);
     }
@@ -42,7 +44,9 @@ void describe_solution(const Request& request, const Plan& plan, const Solved& s
   summary.repeated_rows =
       set.complete() ? std::optional(set.rows() - set.solver_rows()) : std::nullopt;
   summary.kernel = recipe.main().kernel;
-  summary.centers = solved.expansion.terms.front().centers.rows();
+  summary.centers = recipe.solver == SolverKind::cells
+                        ? solved.expansion.own_centers()
+                        : solved.expansion.terms.front().centers.rows();
   summary.center_method = plan.center_method;
   summary.centers_given = request.centers == Request::Centers::given;
   summary.penalty = recipe.penalty;
@@ -73,7 +77,8 @@ Matrix left_out_outputs(const TrainingSet& set, const Solved& solved) {
 
 OutputErrors errors_of(const TrainingSet& set, const Solved& solved) {
   const ErrorSums& sums = solved.solution.errors;
-  if (std::ranges::all_of(solved.links, &Link::is_identity)) {
+  if (std::ranges::all_of(solved.links, &Link::is_identity) &&
+      set.preparation().missing_noise.size() == 0) {
     const auto mean_of = [&](const Vector& squares) -> Vector {
       return (squares + set.hidden_scatter()) / set.feature_moments().total_weight();
     };
@@ -81,9 +86,10 @@ OutputErrors errors_of(const TrainingSet& set, const Solved& solved) {
             solved.has_loo && sums.loo.allFinite() ? mean_of(sums.loo) : Vector(),
             set.output_variance()};
   }
-  // The solver's errors are those of the outputs, so these are measured on the sample.
+  // The solver's errors are those of its own outputs and weights, so these are measured on the
+  // sample.
   const Rows& sample = set.sample();
-  const Vector shares = sample.each_weight() / sample.each_weight().sum();
+  const Vector shares = set.sample_weights() / set.sample_weights().sum();
   const auto mean_square = [&](const Matrix& predicted) -> Vector {
     return differences(solved.links, predicted, set.sample_targets())
         .cwiseAbs2()
@@ -106,16 +112,13 @@ OutputErrors errors_of(const TrainingSet& set, const Solved& solved) {
 
 /// Returns the left-out labels of the sample.
 Vector describe_classes(const TrainingSet& set, const Solved& solved, FitSummary& summary) {
-  const Classes classes{set.labels(), {}, solved.classes.inverse_temperature, solved.classes.bias};
-  const Matrix probabilities = softmax(classes.logits(left_out_outputs(set, solved)));
+  const Matrix probabilities = softmax(solved.classes.logits(left_out_outputs(set, solved)));
   const Vector labels = set.sample_targets();
-  Vector weights = set.sample().each_weight();
+  const Vector weights = set.sample_weights();
   Vector predicted(labels.size());
   for (Index row = 0, best = 0; row < labels.size(); ++row) {
     probabilities.row(row).maxCoeff(&best);
     predicted(row) = set.labels()(best);
-    const auto& factors = set.preparation().class_factors;
-    weights(row) /= factors.empty() ? 1 : factors.at(labels(row));
   }
   const ClassificationMetrics metrics =
       classification_metrics(confusion_matrix(labels, predicted, set.labels(), weights));
@@ -167,13 +170,20 @@ void describe_targets(const Plan& plan, const Solved& solved, const ExpectedErro
                  summary.left_out);
   }
   const bool has_value = expected.value.size() > 0;
-  summary.expected_by =
-      summary.expected_by == ErrorEstimate::leave_one_out ? expected.by : summary.expected_by;
+  if (summary.expected_by == ErrorEstimate::leave_one_out) {
+    summary.expected_by = plan.optimism && !has_value ? ErrorEstimate::nested : expected.by;
+  }
+  const double optimism = plan.optimism.value_or(1);
   if (set.classifies()) {
-    summary.expected_accuracy = has_value ? expected.value(0) : summary.loo_accuracy;
+    if (has_value || summary.loo_accuracy) {
+      summary.expected_accuracy =
+          has_value
+              ? expected.value(0)
+              : std::max(0.0, *summary.loo_accuracy - (optimism - 1) * (1 - *summary.loo_accuracy));
+    }
   } else {
     // Leaving out more cannot truly lower the error.
-    append(summary.errors.expected, !has_value               ? errors.loo
+    append(summary.errors.expected, !has_value               ? optimism * errors.loo
                                     : errors.loo.size() == 0 ? expected.value
                                                              : expected.value.cwiseMax(errors.loo));
   }
@@ -196,8 +206,8 @@ Model assemble(std::span<const Plan> plans, std::span<const Solved> solved) {
     network.expansions.emplace_back(one.expansion).first_output = output_count(network.links);
     std::ranges::copy(one.links, std::back_inserter(network.links));
   }
-  const Classes classes{
-      set.labels(), {}, solved.front().classes.inverse_temperature, solved.front().classes.bias};
+  const auto& [sharpness, bias, power] = solved.front().classes;
+  const Classes classes{set.labels(), {}, sharpness, bias, power};
   return Model(Network(std::move(network)),
                set.classifies() ? std::optional(classes) : std::nullopt);
 }

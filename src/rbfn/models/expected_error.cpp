@@ -25,7 +25,7 @@ class FoldFitter {
         nested_(nested),
         request_(std::move(request)),
         columns_{{plan.set->features()}, survey.columns.inputs},
-        rows_(plan.set->sample().x, plan.set->sample_targets(), plan.set->sample().each_weight()) {
+        rows_(plan.set->sample().x, plan.set->sample_targets(), plan.set->sample_weights()) {
     const Preparation& how = plan.set->preparation();
     for (const Index target : how.targets) {
       columns_.target_names.push_back(survey.columns.target_names[target]);
@@ -34,10 +34,10 @@ class FoldFitter {
     if (request_.centers == Request::Centers::given) {
       request_.center_points = how.encoding.apply(request_.center_points);
     }
-    for (Index row = 0; !how.class_factors.empty() && row < rows_.size(); ++row) {
-      rows_.weights(row) /= how.class_factors.at(rows_.y(row, 0));
-    }
+    columns_.missing_noise = how.missing_noise;
     request_.path = false;
+    // They lost on all the rows, and would take most of each fold's time.
+    request_.learns_terms = false;
     request_.loo = request_.is_automatic();
   }
 
@@ -46,14 +46,19 @@ class FoldFitter {
   [[nodiscard]] Model fit(const Rows& train) const {
     std::vector<Plan> plans;
     if (nested_) {
-      plans = select({train, columns_, std::make_shared<TrainingSet>(train, request_)}, request_);
+      plans = select({train, columns_,
+                      std::make_shared<TrainingSet>(
+                          train, request_, Preparation{.missing_noise = columns_.missing_noise})},
+                     request_);
     } else {
       const Preparation& how = plan_.set->preparation();
-      Preparation same{{}, indices_below(train.y.cols()), how.links, {}, how.class_factors};
+      Preparation same{
+          {}, indices_below(train.y.cols()), how.links, {}, how.class_factors, how.missing_noise};
       plans.push_back({.set = std::make_shared<TrainingSet>(train, request_, std::move(same)),
                        .recipe = plan_.recipe,
                        .neighborhoods = plan_.neighborhoods,
                        .tuned_parameters = plan_.tuned_parameters,
+                       .optimism = plan_.optimism,
                        .has_lambda = true});
     }
     std::vector<Solved> solved;
@@ -172,8 +177,9 @@ ExpectedError expected_error(const Survey& survey, const Request& request, const
 
   const FoldFitter fitter(survey, request, plan, nested);
   const Rows& rows = fitter.rows();
-  std::vector<Split> folds = make_splits(structure, {.folds = kFolds}, request.seed);
-  folds.resize(std::min(kFolds, block_count(kFolds * kEnoughTestedRows, 2 * rows.size())));
+  const Index count = nested && set.features() > kFewFeatures ? kWideNestedFolds : kFolds;
+  std::vector<Split> folds = make_splits(structure, {.folds = count}, request.seed);
+  folds.resize(std::min(count, block_count(count * kEnoughTestedRows, 2 * rows.size())));
   const Matrix untested = Matrix::Constant(rows.size(), rows.y.cols(), NAN);
   Tested tested{untested, untested};
   report("estimating the error", 0);

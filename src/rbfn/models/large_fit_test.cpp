@@ -4,6 +4,7 @@
 #include "rbfn/core/names.hpp"
 #include "rbfn/core/random.hpp"
 #include "rbfn/models/fit.hpp"
+#include "testing/plain_kernels.hpp"
 #include "testing/support.hpp"
 
 namespace rbfn {
@@ -59,8 +60,7 @@ BOOST_AUTO_TEST_CASE(each_kernel_gives_the_dense_function_with_weights_tails_and
   Matrix y(x.rows(), 3);
   y << wave(x), 1e6 * x.col(0).array().square() + 1e7, 1e-4 * random_matrix(x.rows(), 1, 2);
   const Vector weights = random_matrix(x.rows(), 1, 3).array().exp();
-  for (std::size_t k = 0; k < kKernelTraits.size(); ++k) {
-    const auto kernel = static_cast<Kernel>(k);
+  for (const Kernel kernel : testing::euclidean_kernels()) {
     for (const int degree : {least_degree(kernel), 2}) {
       const FitOptions options{.kernel = kernel,
                                .epsilon = is_scale_free(kernel) ? Width{2, 1.2} : Width{20, 12},

@@ -29,8 +29,7 @@ Index best_class(const Matrix& scores, Index row) {
 }  // namespace
 
 Matrix Classes::logits(const MatrixView& outputs) const {
-  return bias.size() == 0 ? Matrix(sharpness * outputs)
-                          : (sharpness * outputs).rowwise() + bias.transpose();
+  return Calibration{sharpness, bias, power}.logits(outputs);
 }
 
 Model::Model(Function function, std::optional<Classes> classes)
@@ -44,11 +43,11 @@ Model::Model(Function function, std::optional<Classes> classes)
       std::adjacent_find(labels.begin(), labels.end(), std::greater_equal()) != labels.end() ||
       (!classes_->names.empty() && std::ssize(classes_->names) != outputs) ||
       (classes_->bias.size() > 0 && classes_->bias.size() != outputs) ||
-      !classes_->bias.allFinite() ||
+      !classes_->bias.allFinite() || !(classes_->power >= 0 && std::isfinite(classes_->power)) ||
       !(classes_->sharpness > 0 && std::isfinite(classes_->sharpness))) {
     throw DataError(
         fmt::format("a classifier with {} outputs needs as many ascending labels, at "
-                    "least two, and a positive sharpness",
+                    "least two, a positive sharpness and no negative power",
                     outputs));
   }
 }

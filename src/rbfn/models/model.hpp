@@ -22,7 +22,12 @@ struct Classes {
   /// One for each class, or empty for 0.
   Vector bias{};
 
-  /// rows x classes: the argument of that softmax. The largest in a row is the prediction.
+  /// Above 0, the probabilities are in proportion to log(1 + exp(sharpness * outputs + bias))^power
+  /// instead.
+  double power = 0;
+
+  /// rows x classes: the logarithms of the probabilities, up to a constant. The largest in a row is
+  /// the prediction.
   [[nodiscard]] Matrix logits(const MatrixView& outputs) const;
 };
 

@@ -125,7 +125,15 @@ struct FitOptions {
   /// By how much the iterative solver may miss a row's equation, over the size of the targets. If
   /// it is unset, the solver aims at 1e-6, and accepts 1e-4 where rounding allows no better.
   std::optional<double> tolerance{};
+
+  /// Take NaN in x as a missing cell, and learn from its being missing. A schema's `may_be_missing`
+  /// does the same for one input. Both need takes_missing_inputs().
+  bool missing_inputs = false;
 };
+
+/// Whether a fit can use rows with missing inputs: if it is an RBF network that chooses its widths,
+/// their scales and its centres, and does not interpolate.
+[[nodiscard]] bool takes_missing_inputs(const FitOptions& options);
 
 /// Throws OptionError for a setting, or a pair of them, that is wrong whatever the data.
 void check_options(const FitOptions& options);

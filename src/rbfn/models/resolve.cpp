@@ -8,6 +8,7 @@
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/names.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 
 namespace rbfn {
 namespace {
@@ -145,6 +146,13 @@ void check_solver(const FitOptions& options) {
     throw OptionError(OptionName{options.tolerance ? "tolerance" : "solver"},
                       " is for all rows as centres, with the kernel penalty");
   }
+  if (options.solver == SolverChoice::iterative && options.kernel &&
+      !has_fast_sums(*options.kernel)) {
+    throw OptionError(
+        OptionName{"solver"},
+        fmt::format(" = iterative needs a kernel of the Euclidean distance, and {} is not one",
+                    name_of(*options.kernel)));
+  }
   if (options.tolerance && (!(*options.tolerance >= 1e-14 && *options.tolerance < 1) ||
                             options.solver == SolverChoice::dense)) {
     throw OptionError(
@@ -192,7 +200,8 @@ Request internal::resolve(const FitOptions& options) {
       .seed = options.seed,
       .transform = options.transform,
       .periodic = options.periodic,
-      .globe = options.globe};
+      .globe = options.globe,
+      .missing_inputs = options.missing_inputs};
   for (const Periodic& periodic : options.periodic) {
     require_positive("periodic", periodic.period);
   }
@@ -214,6 +223,8 @@ Request internal::resolve(const FitOptions& options) {
   }
   return request;
 }
+
+bool takes_missing_inputs(const FitOptions& options) { return resolve(options).takes_missing(); }
 
 void check_options(const FitOptions& options) { static_cast<void>(resolve(options)); }
 

@@ -29,7 +29,7 @@ enum class ErrorEstimate {
   leave_one_out,
   /// The rows come in clumps or along lines, so whole neighbourhoods were left out.
   neighborhoods,
-  /// The table is small, so the widths were tuned anew without each fold.
+  /// The widths or maps are many for the rows, so they were tuned anew without each fold.
   nested,
 };
 constexpr auto names_of(ErrorEstimate /*tag*/) {

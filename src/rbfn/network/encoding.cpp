@@ -1,5 +1,6 @@
 #include "rbfn/network/encoding.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "rbfn/linalg/products.hpp"
@@ -30,7 +31,7 @@ Matrix unit_vectors(const VectorView& longitude, const VectorView& latitude) {
 }  // namespace
 
 Index ColumnEncoding::features() const {
-  return kind == Kind::number ? 1 : kind == Kind::angle ? 2 : table.cols();
+  return kind == Kind::number || kind == Kind::missing ? 1 : kind == Kind::angle ? 2 : table.cols();
 }
 
 Index Encoding::features() const {
@@ -50,10 +51,24 @@ Index Encoding::input_of(Index feature) const {
   return feature;
 }
 
-Matrix Encoding::apply(const MatrixView& x) const {
-  if (is_identity()) {
-    return x;
+bool Encoding::admits_missing() const {
+  return std::ranges::count(columns, Kind::missing, &ColumnEncoding::kind) > 0;
+}
+
+Matrix Encoding::filled(Matrix x) const {
+  for (const ColumnEncoding& one : columns) {
+    if (auto values = x.col(one.column).array(); one.kind == Kind::missing) {
+      values = values.isNaN().select(one.fill, values);
+    }
   }
+  return x;
+}
+
+Matrix Encoding::apply(const MatrixView& given) const {
+  if (is_identity()) {
+    return given;
+  }
+  const Matrix x = filled(given);
   Matrix u(x.rows(), features());
   for (Index first = 0; const ColumnEncoding& one : columns) {
     auto part = u.middleCols(first, one.features());
@@ -73,15 +88,19 @@ Matrix Encoding::apply(const MatrixView& x) const {
       case Kind::globe:
         part = unit_vectors(x.col(one.column), x.col(one.latitude)).lazyProduct(one.table);
         break;
+      case Kind::missing:
+        part = given.col(one.column).array().isNaN().cast<double>();
+        break;
     }
   }
   return u;
 }
 
-Matrix Encoding::gradient(const MatrixView& x, const MatrixView& d_u) const {
+Matrix Encoding::gradient(const MatrixView& given, const MatrixView& d_u) const {
   if (is_identity()) {
     return d_u;
   }
+  const Matrix x = filled(given);
   Matrix d_x = Matrix::Zero(x.rows(), inputs);
   for (Index first = 0; const ColumnEncoding& one : columns) {
     const auto part = d_u.middleCols(first, one.features());
@@ -112,9 +131,11 @@ Matrix Encoding::gradient(const MatrixView& x, const MatrixView& d_u) const {
             d_vector.cwiseProduct(unit_vectors(longitude, latitude + 90)).rowwise().sum();
         break;
       }
+      case Kind::missing:
+        break;
     }
   }
-  return d_x;
+  return given.array().isNaN().select(0, d_x);
 }
 
 }  // namespace rbfn

@@ -16,6 +16,7 @@ struct ColumnEncoding {
     angle,     ///< r cos(x / r) and r sin(x / r) with r = period / 2 pi, so near values keep their
                ///< distance.
     globe,     ///< The unit vector of a longitude and latitude in degrees, times the 3 x 3 `table`.
+    missing,   ///< 1 where the column is NaN, and else 0. The other encodings then see `fill`.
   };
 
   Kind kind = Kind::number;
@@ -24,12 +25,13 @@ struct ColumnEncoding {
   Index latitude = 0;
   double period = 0;
   Matrix table{};
+  double fill = 0;
 
   [[nodiscard]] Index features() const;
 };
 
 constexpr auto names_of(ColumnEncoding::Kind /*tag*/) {
-  return std::to_array<std::string_view>({"number", "category", "angle", "globe"});
+  return std::to_array<std::string_view>({"number", "category", "angle", "globe", "missing"});
 }
 
 /// From a row x of inputs to its features u: those of each column in turn. With no columns, u = x.
@@ -41,9 +43,13 @@ struct Encoding {
   [[nodiscard]] Index features() const;
   /// The first column of x on which a feature depends.
   [[nodiscard]] Index input_of(Index feature) const;
-  [[nodiscard]] Matrix apply(const MatrixView& x) const;
-  /// The gradient with respect to x of a function whose gradient with respect to u is `d_u`.
-  [[nodiscard]] Matrix gradient(const MatrixView& x, const MatrixView& d_u) const;
+  /// Whether some column of x may hold NaN, and x with those cells filled.
+  [[nodiscard]] bool admits_missing() const;
+  [[nodiscard]] Matrix filled(Matrix x) const;
+  [[nodiscard]] Matrix apply(const MatrixView& given) const;
+  /// The gradient with respect to x of a function whose gradient with respect to u is `d_u`. It is
+  /// 0 for a missing cell.
+  [[nodiscard]] Matrix gradient(const MatrixView& given, const MatrixView& d_u) const;
 };
 
 }  // namespace rbfn

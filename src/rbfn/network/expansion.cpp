@@ -35,15 +35,27 @@ ExpansionEvaluator::ExpansionEvaluator(const Expansion& expansion) : expansion_(
   for (const Term& term : expansion.terms) {
     sums_.emplace_back(term);
   }
+  if (!expansion.cells.empty()) {
+    cells_.emplace(expansion);
+  }
   if (expansion.deviation && expansion.deviation->log_scale) {
     log_scale_.emplace(*expansion.deviation->log_scale);
   }
+}
+
+Index ExpansionEvaluator::block_rows() const {
+  // Several rows should share each cell's centres while those are in the cache.
+  constexpr Index kCellBlock = 1024;
+  return cells_ ? kCellBlock : sums_.front().block_rows();
 }
 
 void ExpansionEvaluator::add_values(const MatrixView& u, MatrixSpan f) const {
   auto own = f.middleCols(expansion_.first_output, expansion_.outputs());
   for (const TermSum& sum : sums_) {
     sum.add_to(u, own);
+  }
+  if (cells_) {
+    cells_->add_to(u, own);
   }
   expansion_.tail.add_to(u, expansion_.coefficients, own);
 }
@@ -55,6 +67,9 @@ void ExpansionEvaluator::add_gradient(const MatrixView& u, Index output, MatrixS
   }
   for (const TermSum& sum : sums_) {
     sum.add_gradient(u, own, d_u);
+  }
+  if (cells_) {
+    cells_->add_gradient(u, own, d_u);
   }
   if (expansion_.tail.degree > 0) {
     expansion_.tail.add_gradient(u, expansion_.coefficients.col(own), d_u);
@@ -87,6 +102,9 @@ void ExpansionEvaluator::add_variances(const MatrixView& u, MatrixSpan variances
   prepare_variances();
   const DeviationParameters& deviation = expansion_.deviation.value();
   Vector spread = Vector::Constant(u.rows(), deviation.noise);
+  if (deviation.feature_noise.size() > 0) {
+    spread += product(u, deviation.feature_noise);
+  }
   if (process_) {
     spread += deviation.process * process_->posterior_variance(kernels_on(expansion_.terms, u),
                                                                expansion_.tail.evaluate(u));

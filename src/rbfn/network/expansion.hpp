@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rbfn/core/internal.hpp"
+#include "rbfn/network/cell_sums.hpp"
 #include "rbfn/network/term_sum.hpp"
 #include "rbfn/solvers/kernel_system.hpp"
 #include "rbfn/solvers/local_process.hpp"
@@ -37,7 +38,7 @@ class ExpansionEvaluator {
   explicit ExpansionEvaluator(const Expansion& expansion);
 
   /// It also prepares the sums, which should have all of the threads.
-  [[nodiscard]] Index block_rows() const { return sums_.front().block_rows(); }
+  [[nodiscard]] Index block_rows() const;
 
   /// Each adds to a matrix that has a column for each output of the network, or for each feature.
   void add_values(const MatrixView& u, MatrixSpan f) const;
@@ -50,6 +51,7 @@ class ExpansionEvaluator {
  private:
   const Expansion& expansion_;
   std::deque<TermSum> sums_;
+  std::optional<CellSums> cells_;
   std::optional<TermSum> log_scale_;
   mutable std::mutex mutex_;
   mutable std::optional<KernelSystem> process_;

@@ -29,6 +29,9 @@ struct Network::State {
     for (const Expansion& expansion : parameters.expansions) {
       expansions.emplace_back(expansion);
     }
+    if (parameters.encoding.admits_missing()) {
+      complete = [this](const MatrixView& rows) { return parameters.encoding.filled(rows); };
+    }
   }
 
   [[nodiscard]] Index first_output(Index target) const {
@@ -81,11 +84,13 @@ struct Network::State {
                      variances.middleCols(first, link.outputs()));
             first += link.outputs();
           }
-        });
+        },
+        complete);
   }
 
   const NetworkParameters parameters;
   std::deque<ExpansionEvaluator> expansions;
+  std::function<Matrix(const MatrixView&)> complete;
   /// Most networks need no copy of their inputs or outputs.
   const bool is_plain = parameters.encoding.is_identity() &&
                         std::ranges::all_of(parameters.links, &Link::is_identity);
@@ -104,7 +109,8 @@ bool Network::has_deviation() const {
 Index Network::weight_count() const {
   Index count = 0;
   for (const Expansion& expansion : parameters().expansions) {
-    count += (center_count(expansion.terms) + expansion.tail.terms()) * expansion.outputs();
+    count += (center_count(expansion.terms) + expansion.own_centers() + expansion.tail.terms()) *
+             expansion.outputs();
   }
   return count;
 }
@@ -112,7 +118,8 @@ Index Network::weight_count() const {
 Matrix Network::predict(const MatrixView& x) const {
   const State& state = *state_;
   return evaluate_in_blocks(
-      x, inputs(), outputs(), state.block_rows(), [&](const MatrixView& rows, MatrixSpan out) {
+      x, inputs(), outputs(), state.block_rows(),
+      [&](const MatrixView& rows, MatrixSpan out) {
         if (!state.is_plain) {
           out = apply_links(state.parameters.links,
                             state.values(state.parameters.encoding.apply(rows)));
@@ -121,7 +128,8 @@ Matrix Network::predict(const MatrixView& x) const {
         for (const ExpansionEvaluator& expansion : state.expansions) {
           expansion.add_values(rows, out);
         }
-      });
+      },
+      state.complete);
 }
 
 Matrix Network::gradient(const MatrixView& x, Index output) const {
@@ -130,7 +138,8 @@ Matrix Network::gradient(const MatrixView& x, Index output) const {
   const Link& link = parameters().links[output];
   const Index first = state_->first_output(output);
   return evaluate_in_blocks(
-      x, inputs(), inputs(), state_->block_rows(), [&](const MatrixView& rows, MatrixSpan out) {
+      x, inputs(), inputs(), state_->block_rows(),
+      [&](const MatrixView& rows, MatrixSpan out) {
         const Matrix u = encoding.apply(rows);
         Matrix d_f = Matrix::Ones(u.rows(), 1);
         if (!link.is_identity()) {
@@ -147,7 +156,8 @@ Matrix Network::gradient(const MatrixView& x, Index output) const {
           }
           out += d_f.col(k).asDiagonal() * encoding.gradient(rows, d_u);
         }
-      });
+      },
+      state_->complete);
 }
 
 Matrix Network::deviation(const MatrixView& x) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "rbfn/core/checks.hpp"
@@ -51,6 +52,15 @@ void check_encoding(const Encoding& encoding) {
   }
 }
 
+bool is_rising(const MonotoneMap& curve) {
+  const auto rises = [](const Vector& values) {
+    return values.allFinite() &&
+           std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
+  };
+  return curve.pieces() > 0 && curve.values.size() == curve.knots.size() && rises(curve.knots) &&
+         rises(curve.values);
+}
+
 void check_term(const Term& term, Index features, Index outputs) {
   const InputMap& map = term.map;
   require_that(term.centers.size() > 0 && map.size() > 0 && outputs > 0,
@@ -61,10 +71,32 @@ void check_term(const Term& term, Index features, Index outputs) {
   require_part("shear", map.shear, map.shear.size() > 0 ? map.size() : 0, map.size());
   require_that(map.epsilon.minCoeff() >= 0 && map.warp.minCoeff() >= 0 && term.amplitude > 0,
                "no negative epsilon, warp or amplitude");
-  require_that(term.tolerance == 0 || (term.tolerance > 0 && term.tolerance < 1 && is_spatial(map)),
-               "a tolerance of 0, or one below 1 and up to three coordinates");
+  require_that(map.curves.empty() || (std::ssize(map.curves) == map.size() &&
+                                      std::ranges::all_of(map.curves, is_rising)),
+               "no curves, or one for each feature, with rising knots and values");
+  require_that(term.tolerance == 0 || (term.tolerance > 0 && term.tolerance < 1 &&
+                                       is_spatial(map) && norm_of(term.kernel) == Norm::euclidean),
+               "a tolerance of 0, or one below 1 and up to three Euclidean coordinates");
   require_part("centers", term.centers, term.centers.rows(), features);
   require_part("weights", term.weights, term.centers.rows(), outputs);
+}
+
+void check_cells(const Expansion& expansion, Index features) {
+  const Term& main = expansion.terms.front();
+  const Index nodes = std::ssize(expansion.cells) - 1;
+  require_that(std::has_single_bit(expansion.cells.size()) &&
+                   std::ranges::all_of(expansion.terms,
+                                       [&](const Term& term) {
+                                         return term.centers.rows() == main.centers.rows();
+                                       }),
+               "a power of two as its number of cells, and as many centres in each of their terms");
+  require_part("normals", expansion.partition.normals, nodes, main.map.size());
+  require_part("offsets", expansion.partition.offsets, nodes, 1);
+  for (const CellTerms& cell : expansion.cells) {
+    require_part("centers", cell.centers, cell.centers.rows(), features);
+    require_part("weights", cell.weights, main.centers.rows() + cell.centers.rows(),
+                 expansion.outputs());
+  }
 }
 
 void check_deviation(const Expansion& expansion, const DeviationParameters& deviation,
@@ -76,13 +108,15 @@ void check_deviation(const Expansion& expansion, const DeviationParameters& devi
   require_part("row_weights", deviation.row_weights, deviation.row_weights.size() > 0 ? centers : 0,
                1);
   require_part("factor", deviation.factor, columns, columns);
+  require_part("feature_noise", deviation.feature_noise,
+               deviation.feature_noise.size() > 0 ? features : 0, 1);
   const Eigen::Array3d shares{deviation.noise, deviation.process, deviation.lambda};
-  require_that(std::ranges::all_of(expansion.terms, is_positive_definite, &Term::kernel) &&
-                   deviation.variance.minCoeff() >= 0 &&
-                   (deviation.row_weights.array() > 0).all() && shares.allFinite() &&
-                   shares.minCoeff() >= 0 &&
-                   (deviation.process == 0 || centers >= expansion.tail.terms()),
-               "a positive definite kernel, and no negative variance or weight, for deviations");
+  require_that(
+      std::ranges::all_of(expansion.terms, is_positive_definite, &Term::kernel) &&
+          deviation.variance.minCoeff() >= 0 && (deviation.row_weights.array() > 0).all() &&
+          (deviation.feature_noise.array() >= 0).all() && shares.allFinite() &&
+          shares.minCoeff() >= 0 && (deviation.process == 0 || centers >= expansion.tail.terms()),
+      "a positive definite kernel, and no negative variance or weight, for deviations");
   require_that(
       !deviation.local || (expansion.terms.size() == 1 && is_spatial(expansion.terms.front().map)),
       "one term of up to three coordinates for local deviations");
@@ -96,6 +130,12 @@ void check_deviation(const Expansion& expansion, const DeviationParameters& devi
 Index center_count(std::span<const Term> terms) {
   return std::accumulate(terms.begin(), terms.end(), Index{0},
                          [](Index sum, const Term& term) { return sum + term.centers.rows(); });
+}
+
+Index Expansion::own_centers() const {
+  return std::accumulate(
+      cells.begin(), cells.end(), Index{0},
+      [](Index sum, const CellTerms& cell) { return sum + cell.centers.rows(); });
 }
 
 void check_parameters(const NetworkParameters& network) {
@@ -118,6 +158,9 @@ void check_parameters(const NetworkParameters& network) {
     check_scaling(expansion.tail, features);
     require_part("coefficients", expansion.coefficients, expansion.tail.terms(),
                  expansion.outputs());
+    if (!expansion.cells.empty()) {
+      check_cells(expansion, features);
+    }
     if (expansion.deviation) {
       check_deviation(expansion, *expansion.deviation, features);
     }

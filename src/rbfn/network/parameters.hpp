@@ -9,6 +9,7 @@
 #include "rbfn/kernels/polynomial_tail.hpp"
 #include "rbfn/network/encoding.hpp"
 #include "rbfn/network/link.hpp"
+#include "rbfn/spatial/partition.hpp"
 
 namespace rbfn {
 
@@ -34,8 +35,8 @@ struct Term {
 
 /// The predictive variance of an output is
 ///
-///   variance * exp(log_scale(u)) * (noise + process * posterior(u) + |[tail(u), phi(u)]
-///   factor|^2),
+///   variance * exp(log_scale(u))
+///     * (noise + u . feature_noise + process * posterior(u) + |[tail(u), phi(u)] factor|^2),
 ///
 /// where `posterior` is the variance of the Gaussian process that has the terms as its covariance
 /// and was observed at the first term's centres, with the noise lambda / row_weights.
@@ -52,6 +53,16 @@ struct DeviationParameters {
   std::optional<Term> log_scale{};
   /// Whether `posterior` comes from the centres around each point alone, as it must for very many.
   bool local = false;
+  /// What each feature that marks a missing cell adds, and 0 for the others. Empty for all 0.
+  Vector feature_noise{};
+};
+
+/// What an expansion adds at the points of one cell: for each of its terms, amplitude times a sum
+/// over the terms' common centres and then the cell's own.
+struct CellTerms {
+  Matrix centers{};
+  /// (common + own centres) x outputs.
+  Matrix weights{};
 };
 
 /// Terms and a polynomial tail that were solved together, for some consecutive outputs.
@@ -62,8 +73,13 @@ struct Expansion {
   /// tail terms x outputs.
   Matrix coefficients{};
   std::optional<DeviationParameters> deviation{};
+  /// Of the first term's mapped space, with terms for each of its cells; or no cells at all.
+  Partition partition{};
+  std::vector<CellTerms> cells{};
 
   [[nodiscard]] Index outputs() const { return terms.front().weights.cols(); }
+  /// Those of the cells, all together.
+  [[nodiscard]] Index own_centers() const;
 };
 
 /// Targets that share nothing have an expansion each.

@@ -10,8 +10,20 @@
 namespace rbfn::internal {
 namespace {
 
-/// The loss as a function of [inverse temperature; bias]. It is convex. Beside a bias the outputs
-/// are centred, or its prior would hold back the temperature that a rare class needs.
+/// Below minus this, the softplus is exp(t) to rounding.
+constexpr double kSoftplusReach = 40;
+
+Eigen::ArrayXXd softplus(const Eigen::ArrayXXd& t) {
+  return t.max(0) + (-t.abs().min(kSoftplusReach)).exp().log1p();
+}
+
+Eigen::ArrayXXd log_softplus(const Eigen::ArrayXXd& t) {
+  return (t < -kSoftplusReach).select(t, softplus(t).log());
+}
+
+/// The loss as a function of [log a; log power; shifts] with t = a (outputs + shifts), or of the
+/// first alone. Beside shifts the outputs are centred, or their prior would hold back the
+/// temperature that a rare class needs.
 class CalibrationLoss {
  public:
   CalibrationLoss(const ClassSample& sample, bool with_bias) {
@@ -30,47 +42,91 @@ class CalibrationLoss {
     weights_ = sample.weights(chosen) / sample.weights(chosen).mean();
   }
 
-  [[nodiscard]] const Vector& center() const { return center_; }
+  [[nodiscard]] Vector start() const {
+    Vector at = Vector::Zero(biases() > 0 ? 2 + biases() : 1);
+    at(0) = std::log(biases() > 0 ? kStartingSoftplusSharpness : kStartingSharpness);
+    return at;
+  }
 
-  [[nodiscard]] Eigen::ArrayXXd chances(const Vector& at) const {
-    Matrix logits = at(0) * outputs_;
-    if (at.size() > 1) {
-      logits.rowwise() += at.tail(at.size() - 1).transpose();
-    }
-    return softmax(logits);
+  /// For outputs that are not centred.
+  [[nodiscard]] Calibration calibration(const Vector& at) const {
+    Calibration result = centered(at);
+    result.bias -= result.inverse_temperature * center_;
+    return result;
   }
 
   [[nodiscard]] double value(const Vector& at) const {
-    return 0.5 * kBiasPrecision * at.tail(at.size() - 1).squaredNorm() -
-           (weights_ * (targets_ * chances(at).max(1e-300).log()).rowwise().sum()).sum();
+    const Eigen::ArrayXXd chances = softmax(centered(at).logits(outputs_.matrix()));
+    return 0.5 * (at - start()).dot(prior_precision() * (at - start())) -
+           (weights_ * (targets_ * chances.max(1e-300).log()).rowwise().sum()).sum();
   }
 
-  [[nodiscard]] Vector newton_step(const Vector& at) const {
-    const Index biases = at.size() - 1;
-    const Eigen::ArrayXXd p = chances(at);
-    const Eigen::ArrayXXd deviations = outputs_.colwise() - (p * outputs_).rowwise().sum().eval();
+  [[nodiscard]] Vector scoring_step(const Vector& at) const {
+    const Calibration now = centered(at);
+    const Eigen::ArrayXXd logits = now.logits(outputs_.matrix());
+    const Eigen::ArrayXXd p = softmax(logits.matrix());
+
+    // The logits' derivatives: with respect to their own shifts, and to each other parameter.
+    Eigen::ArrayXXd d_shift;
+    std::vector<Eigen::ArrayXXd> d_common{logits};
+    if (biases() > 0) {
+      const Eigen::ArrayXXd t =
+          (now.inverse_temperature * outputs_).rowwise() + now.bias.array().transpose();
+      const Eigen::ArrayXXd d_t = now.power * t.max(-kSoftplusReach).logistic() / softplus(t);
+      d_shift = now.inverse_temperature * d_t;
+      d_common.insert(d_common.begin(), d_t * t);
+    }
+
     const Eigen::ArrayXXd weighted = p.colwise() * weights_;
     const Eigen::ArrayXXd misses = (p - targets_).colwise() * weights_;
-    Vector step(at.size());
-    Matrix hessian(at.size(), at.size());
-    step(0) = -(misses * outputs_).sum();
-    hessian(0, 0) = (weighted * deviations.square()).sum() + 1e-12;
-    if (biases > 0) {
-      step.tail(biases) =
-          -misses.colwise().sum().matrix().transpose() - kBiasPrecision * at.tail(biases);
-      hessian.col(0).tail(biases) = (weighted * deviations).colwise().sum();
-      hessian.bottomRightCorner(biases, biases) =
-          -product(transposed(weighted.matrix()), p.matrix());
-      hessian.diagonal().tail(biases).array() +=
-          weighted.colwise().sum().transpose() + kBiasPrecision;
+    Matrix information = prior_precision();
+    Vector step = information * (start() - at);
+    for (Index j = 0; j < std::ssize(d_common); ++j) {
+      step(j) -= (misses * d_common[j]).sum();
+      const Eigen::ArrayXXd deviations =
+          weighted * (d_common[j].colwise() - (p * d_common[j]).rowwise().sum().eval());
+      for (Index k = j; k < std::ssize(d_common); ++k) {
+        information(k, j) += (deviations * d_common[k]).sum();
+      }
+      if (biases() > 0) {
+        information.col(j).tail(biases()) +=
+            (deviations * d_shift).colwise().sum().matrix().transpose();
+      }
     }
-    cholesky(hessian) ? cholesky_solve(hessian, step) : static_cast<void>(step.setZero());
+    if (biases() > 0) {
+      step.tail(biases()) -= (misses * d_shift).colwise().sum().matrix().transpose();
+      multiply_into(information.bottomRightCorner(biases(), biases()), 1, -1,
+                    transposed((weighted * d_shift).matrix()), (p * d_shift).matrix());
+      information.diagonal().tail(biases()).array() +=
+          (weighted * d_shift.square()).colwise().sum().transpose();
+    }
+    cholesky(information) ? cholesky_solve(information, step) : static_cast<void>(step.setZero());
     return step;
   }
 
  private:
-  /// A common shift of the biases changes nothing, so they need a prior.
-  static constexpr double kBiasPrecision = 0.2;
+  [[nodiscard]] Index biases() const { return center_.size(); }
+
+  [[nodiscard]] Calibration centered(const Vector& at) const {
+    const double a = std::exp(at(0));
+    return {a, a * at.tail(biases()), biases() > 0 ? std::exp(at(1)) : 0};
+  }
+
+  /// The shifts lie near their mean, which has more room.
+  [[nodiscard]] Matrix prior_precision() const {
+    const Index size = start().size();
+    Matrix precision = 1e-12 * Matrix::Identity(size, size);
+    if (biases() > 0) {
+      const double apart = std::pow(kShiftSpread, -2);
+      precision(0, 0) = std::pow(kTemperatureSpread, -2);
+      precision(1, 1) = std::pow(kPowerSpread, -2);
+      auto corner = precision.bottomRightCorner(biases(), biases());
+      corner.setConstant((1 / static_cast<double>(biases()) - apart) /
+                         static_cast<double>(biases()));
+      corner.diagonal().array() += apart;
+    }
+    return precision;
+  }
 
   Vector center_;
   Eigen::ArrayXXd outputs_;
@@ -81,20 +137,21 @@ class CalibrationLoss {
 Vector minimize(const CalibrationLoss& loss) {
   constexpr double kLeast = 1e-2;
   constexpr double kMost = 1e3;
-  Vector at = 4 * Vector::Unit(1 + loss.center().size(), 0);
+  Vector at = loss.start();
   double least = loss.value(at);
   for (int steps = 0; steps < 50; ++steps) {
     const double before = least;
-    for (Vector step = loss.newton_step(at); least == before && step.norm() > 1e-7 * at.norm();
+    for (Vector step = loss.scoring_step(at); least == before && step.norm() > 1e-7 * at.norm();
          step /= 4) {
-      Vector tried = at + step;
-      tried(0) = std::clamp(tried(0), kLeast, kMost);
+      Vector tried = at + step / std::max(1.0, step.lpNorm<Eigen::Infinity>());
+      tried(0) = std::clamp(tried(0), std::log(kLeast), std::log(kMost));
       if (const double value = loss.value(tried); value < least) {
         least = value;
         at = tried;
       }
     }
-    if (before - least < 1e-9 * least) {
+
+    if (before - least < (at.size() > 1 ? kCalibrationTolerance : 1e-9 * least)) {
       break;
     }
   }
@@ -102,6 +159,14 @@ Vector minimize(const CalibrationLoss& loss) {
 }
 
 }  // namespace
+
+Matrix Calibration::logits(const MatrixView& outputs) const {
+  Matrix t = inverse_temperature * outputs;
+  if (bias.size() > 0) {
+    t.rowwise() += bias.transpose();
+  }
+  return power > 0 ? Matrix(power * log_softplus(t.array())) : t;
+}
 
 ClassSample class_sample(const TrainingSet& set, const Rows& rows, const LeftOut& left_out) {
   ClassSample sample{{}, rows.y.rowwise() + set.offset(), rows.each_weight()};
@@ -125,8 +190,7 @@ Matrix softmax(const MatrixView& logits) {
 
 Calibration calibrate(const ClassSample& sample, bool with_bias) {
   const CalibrationLoss loss(sample, with_bias);
-  const Vector at = minimize(loss);
-  return {at(0), at.tail(at.size() - 1) - at(0) * loss.center()};
+  return loss.calibration(minimize(loss));
 }
 
 double calibrated_loss(const ClassSample& sample) {

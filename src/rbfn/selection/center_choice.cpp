@@ -11,6 +11,7 @@
 #include "rbfn/core/memory.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
+#include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -70,6 +71,33 @@ void select_forward(Plan& plan, const Request& request) {
                         roots.asDiagonal() * rows.y, settings);
   term.centers = candidates(selection.columns, Eigen::indexing::all);
   plan.status = selection.reached_goal ? plan.status : Status::goal_not_reached;
+}
+
+void take_cells(Plan& plan, std::uint32_t seed) {
+  const MergedRows& distinct = plan.set->distinct();
+  Recipe& recipe = plan.recipe;
+  recipe.solver = SolverKind::cells;
+  recipe.main().centers = place_at_random(*plan.set, kSharedCenters, seed);
+  recipe.partition = principal_partition(
+      recipe.main().map.apply(distinct.rows.x(distinct.sorted, Eigen::indexing::all)),
+      std::clamp(kCellWork / distinct.rows.size(), kLeastCellRows, kMostCellRows));
+  plan.decide(fmt::format("every row as a centre, in {} cells that share {} centres",
+                          recipe.partition.cells(), kSharedCenters),
+              "there are many rows, and a few centres would miss their detail");
+}
+
+/// Whether all is left to the fit, and the likelihood has found noise in the targets.
+bool is_open_and_noisy(const Plan& plan, const Request& request) {
+  return request.is_automatic() && request.centers == Request::Centers::automatic &&
+         request.penalty == Penalty::kernel && plan.has_lambda &&
+         plan.recipe.lambda > kLeastNoisyLambda * plan.set->distinct().typical_weight;
+}
+
+bool suits_cells(const Plan& plan, const Request& request) {
+  const TrainingSet& set = *plan.set;
+  return plan.optimism ||
+         (is_open_and_noisy(plan, request) && !plan.crosses_gaps() && set.complete() &&
+          set.features() > kMostCoordinates && !needs_few_centers(set, plan.recipe));
 }
 
 /// Doubles the centres on a sample while the leave-one-out error falls by enough. The last
@@ -158,12 +186,17 @@ void choose_centers(Plan& plan, const Request& request) {
   if (takes_all_rows(set, request)) {
     return;
   }
+  if (suits_cells(plan, request)) {
+    take_cells(plan, request.seed);
+    return;
+  }
   recipe.solver = SolverKind::reduced;
   recipe.penalty = is_positive_definite(recipe.main().kernel) ? request.penalty : Penalty::weights;
-  // The likeliest lambda is that of all rows as centres. But a path's leave-one-out error cannot
-  // improve on one that was chosen across gaps.
+  // The likeliest lambda is that of all rows as centres, and serves fewer only where the targets
+  // are noisy. And a path's leave-one-out error cannot improve on one that was chosen across gaps.
   const bool had_lambda = plan.has_lambda;
-  plan.has_lambda = had_lambda && plan.crosses_gaps() && recipe.penalty == Penalty::kernel;
+  plan.has_lambda = is_open_and_noisy(plan, request) ||
+                    (had_lambda && plan.crosses_gaps() && recipe.penalty == Penalty::kernel);
   for (Term& effect : std::span(recipe.terms).subspan(1)) {
     place_on_levels(set, effect);
   }

@@ -4,16 +4,22 @@
 
 #include <algorithm>
 
-#include "rbfn/core/error.hpp"
+#include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/products.hpp"
-#include "rbfn/selection/calibration.hpp"
 #include "rbfn/selection/competition.hpp"
 #include "rbfn/selection/feasibility.hpp"
 #include "rbfn/selection/pattern_search.hpp"
+#include "rbfn/selection/term_learning.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
 namespace {
+
+SearchSpace with_one_width(SearchSpace space) {
+  space.separate_widths = space.reshapes_inputs = space.learns_terms = false;
+  space.degree = space.degree.value_or(0);
+  return space;
+}
 
 Candidate best_by_evidence(const TrainingSet& set, const SearchSpace& space) {
   Competition competition(set, nullptr, space);
@@ -23,22 +29,29 @@ Candidate best_by_evidence(const TrainingSet& set, const SearchSpace& space) {
 
 }  // namespace
 
-Candidate choose_classifier(const TrainingSet& set, SearchSpace space) {
-  const SearchSpace given = space;
-  space.separate_widths = space.reshapes_inputs = false;
-  space.degree = given.degree.value_or(0);
+Candidate rough_classifier(const TrainingSet& set, const SearchSpace& given) {
+  SearchSpace space = with_one_width(given);
+  space.kernels = {Kernel::matern32};
+  space.level_effects = false;
+  Candidate rough = Competition(set, nullptr, space).best();
+  // The likelihood takes labels for exact values.
+  const Rows rows = set.draw(kCoarseRows, space.seed);
+  std::vector<Recipe> tried(kRoughLambdas.size(), rough.recipe);
+  std::vector<double> losses(tried.size());
+  parallel_for(std::ssize(tried), [&](Index k) {
+    tried[k].lambda = kRoughLambdas.at(k) * rough.unit_lambda;
+    losses[k] = left_out_loss(set, tried[k], rows);
+  });
+  rough.recipe = tried[std::ranges::min_element(losses) - losses.begin()];
+  return rough;
+}
+
+Candidate choose_classifier(const TrainingSet& set, const SearchSpace& given) {
+  SearchSpace space = with_one_width(given);
   Candidate best = best_by_evidence(set, space);
 
   const Rows rows = set.draw(kCoarseRows, space.seed);
-  const RecipeError loss = [&](const Recipe& recipe) {
-    try {
-      return calibrated_loss(class_sample(
-          set, rows,
-          make_solver(recipe, rows)->solve(recipe.lambda, {true, true, rows.size()}).left_out));
-    } catch (const NumericalError&) {
-      return HUGE_VAL;
-    }
-  };
+  const RecipeError loss = [&](const Recipe& recipe) { return left_out_loss(set, recipe, rows); };
   double least = loss(best.recipe);
   const auto challenge = [&](Candidate& rival, double rival_loss, double margin, std::string what) {
     if (rival_loss < least - margin) {

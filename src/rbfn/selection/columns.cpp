@@ -96,7 +96,8 @@ Link link_for(const Variable& target, double period, const Request& request) {
 
 }  // namespace
 
-Columns choose_columns(const Schema& schema, const Request& request) {
+Columns choose_columns(const Schema& schema, const Request& request,
+                       const std::map<Index, double>& fills) {
   constexpr double kHours = 24;
   const bool chooses_scaling = !request.scale;
   const bool groups_levels =
@@ -154,8 +155,14 @@ Columns choose_columns(const Schema& schema, const Request& request) {
       }
     }
   }
-  if (std::ranges::count(columns.inputs, Kind::number, &InputColumn::kind) ==
-      columns.encoding.inputs) {
+  const std::vector<std::string> names =
+      fills.empty() ? std::vector<std::string>() : schema.input_names();
+  for (const auto& [column, fill] : fills) {
+    add("whether " + names.at(column) + " is missing",
+        {.kind = Kind::missing, .column = column, .fill = fill});
+  }
+  if (fills.empty() && std::ranges::count(columns.inputs, Kind::number, &InputColumn::kind) ==
+                           columns.encoding.inputs) {
     columns.encoding.columns.clear();
   }
   for (const Variable& target : schema.targets) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,7 @@ struct InputColumn {
   bool is_regional = false;
 
   [[nodiscard]] Index dimensions() const { return kind == ColumnEncoding::Kind::globe ? 2 : 1; }
+  [[nodiscard]] bool marks_missing() const { return kind == ColumnEncoding::Kind::missing; }
 };
 
 /// What a fit makes of a table's columns before it looks at their values.
@@ -33,10 +35,14 @@ struct Columns {
   /// An angle, a logarithm that was asked for, or the identity.
   std::vector<Link> links{};
   std::vector<Decision> decisions{};
+  /// As in Preparation, once the values are known.
+  Vector missing_noise{};
 };
 
 /// Throws DataError if a periodic column is not there, or holds text.
-[[nodiscard]] Columns choose_columns(const Schema& schema, const Request& request);
+/// `fills` are those of MissingCells.
+[[nodiscard]] Columns choose_columns(const Schema& schema, const Request& request,
+                                     const std::map<Index, double>& fills = {});
 
 /// For rows that come with no schema. Adjacent 0/1 columns with one 1 in each row are a category.
 [[nodiscard]] Schema infer_schema(const Matrix& x, const Matrix& y);

@@ -8,6 +8,7 @@
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/selection/likelihood_data.hpp"
+#include "rbfn/selection/term_learning.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -28,13 +29,19 @@ Competition::Competition(const TrainingSet& set, const TrainingSet* logged,
   best_ = search_likelihood(data_, best_, limits_);
   challenge({narrower_starts, kStartMargin});
   try_kernels();
+  is_abridged_ = may_learn_terms(set, space) && set.features() > kFewFeatures &&
+                 !is_smooth(best_.recipe.main().kernel);
+  try_rivals();
+}
+
+void Competition::try_rivals() {
   // One change can make another worth its while, and a smoother kernel possible.
   bool changed = true;
-  for (int round = 0; changed && round < kRounds; ++round) {
+  for (int round = 0; changed && round < (is_abridged_ ? 1 : kRounds); ++round) {
     report("choosing the model", (round + 1.0) / (kRounds + 2));
     changed = false;
     for (const Rival& rival : structural_rivals()) {
-      if (changed || rival.propose != narrower_starts) {
+      if ((changed || rival.propose != narrower_starts) && (!is_abridged_ || rival.is_essential)) {
         changed = challenge(rival) || changed;
       }
     }
@@ -139,6 +146,9 @@ void Competition::rule_out(Kernel kernel) {
 void Competition::refine() {
   if (!std::isfinite(best_.score)) {
     return;
+  }
+  if (std::exchange(is_abridged_, false)) {
+    try_rivals();
   }
   report("refining the widths", 0);
   const Index distinct = set_.distinct().rows.size();

@@ -33,6 +33,7 @@ class Competition {
   /// Returns whether one of its proposals became the best.
   bool challenge(const Rival& rival);
   void try_kernels();
+  void try_rivals();
   [[nodiscard]] bool predicts_worse(const Candidate& rival) const;
 
   const TrainingSet& set_;
@@ -44,6 +45,9 @@ class Competition {
   LikelihoodData data_;
   LikelihoodData logged_data_;
   SearchLimits limits_;
+  /// On rough targets with many features, learned terms nearly always win. The rivals that only
+  /// reshape the inputs then wait for refine().
+  bool is_abridged_ = false;
 };
 
 }  // namespace rbfn::internal

@@ -39,6 +39,20 @@ Vector estimate_variance(const Plan& plan, const Solution& solution, bool has_lo
   return squares.cwiseMax(0) / ((by_loo ? count : left) + replicates);
 }
 
+/// What the spreads of all rows have beyond their noise.
+double mean_doubt(const TrainingSet& set, const LeftOut& left_out) {
+  return (left_out.spreads - set.held().each_weight().cwiseInverse()).mean();
+}
+
+/// A model of cells keeps no factor from which a new point's own doubt could follow, so its
+/// deviations are judged as if every row had the mean one.
+void even_out_doubts(const TrainingSet& set, Solution& solution) {
+  LeftOut& left_out = solution.left_out;
+  left_out.spreads = mean_doubt(set, left_out) + set.held().each_weight().array().inverse();
+  solution.errors.standardized =
+      left_out.residuals.cwiseAbs2().transpose().lazyProduct(left_out.spreads.cwiseInverse());
+}
+
 /// With fewer centres, each stands for its share of the rows in a Gaussian process, whose doubt
 /// grows away from them towards the targets' own variance. Among the rows, the total stays the
 /// measured one.
@@ -67,7 +81,9 @@ DeviationParameters process_on_centers(const Plan& plan, Expansion expansion,
   const double doubt = std::max(doubts.mean(), 1e-300);
 
   const double leverage = std::min(solution.errors.leverage / rows, 0.9);
-  const double total = 1 / (1 - leverage);
+  const double total = plan.recipe.solver == SolverKind::cells
+                           ? 1 + set.distinct().typical_weight * mean_doubt(set, solution.left_out)
+                           : 1 / (1 - leverage);
   const double share =
       std::clamp(signal * doubt / total, std::min(leverage, kMostProcessShare), kMostProcessShare);
   deviation.variance = total * noise;
@@ -103,8 +119,8 @@ void calibrate_on_residuals(Plan& plan, const LeftOut& left_out, const Vector& v
                 fmt::format("left-out log density higher by {:.0f}", model->gain));
   }
   // The widths have seen the rows that were left out, as in Akaike's final prediction error.
-  const double optimism =
-      1 + 2 * static_cast<double>(plan.tuned_parameters) / static_cast<double>(set.solver_rows());
+  const double optimism = plan.optimism.value_or(
+      1 + 2 * static_cast<double>(plan.tuned_parameters) / static_cast<double>(set.solver_rows()));
   for (Index k = 0; k < squares.cols(); ++k) {
     deviation.variance(k) *= optimism * coverage_factor(squares.col(k)) /
                              (set.distinct().replicates > set.solver_rows() ? means(k) : 1);
@@ -130,6 +146,9 @@ std::optional<DeviationParameters> choose_deviation(Plan& plan, const Request& r
   if (!is_positive_definite(plan.recipe.main().kernel) || !(dense || is_wanted)) {
     return std::nullopt;
   }
+  if (plan.recipe.solver == SolverKind::cells) {
+    even_out_doubts(*plan.set, solution);
+  }
   const Vector variance = estimate_variance(plan, solution, has_loo);
   if (variance.size() == 0) {
     return std::nullopt;
@@ -148,6 +167,9 @@ std::optional<DeviationParameters> choose_deviation(Plan& plan, const Request& r
   } else {
     deviation = process_on_centers(plan, expansion, solution, variance / unit);
   }
+  const double of_noise =
+      dense ? deviation.noise : variance.sum() / unit / std::max(deviation.variance.sum(), 1e-300);
+  deviation.feature_noise = of_noise * plan.set->preparation().missing_noise;
   if (request.is_automatic() && is_wanted) {
     calibrate_on_residuals(plan, solution.left_out, variance, deviation);
   }

@@ -16,6 +16,13 @@ namespace rbfn::internal {
 // around a polynomial tail with unknown coefficients. Its likelihood is the restricted one
 // (Patterson and Thompson 1971), with each output's variance at its best value.
 
+/// The derivatives below are those of squared distances.
+[[nodiscard]] constexpr bool has_likelihood(Kernel kernel) {
+  return is_positive_definite(kernel) && norm_of(kernel) == Norm::euclidean;
+}
+
+[[nodiscard]] constexpr bool is_smooth(Kernel kernel) { return traits_of(kernel).smoothness > 2; }
+
 /// What a search varies, in this order. All but the shears are logarithms.
 struct FreeParameters {
   /// Each entry is the common epsilon of some coordinates of the first term's map.

@@ -11,13 +11,14 @@
 #include "rbfn/selection/gap_search.hpp"
 #include "rbfn/selection/neighborhoods.hpp"
 #include "rbfn/selection/solver_choice.hpp"
+#include "rbfn/selection/term_learning.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
 namespace {
 
 void adopt(Plan& plan, const Request& request, const Candidate& chosen) {
-  const bool is_definite = is_positive_definite(request.kernel.value_or(Kernel::gaussian));
+  const bool is_definite = has_likelihood(request.kernel.value_or(Kernel::gaussian));
   plan.recipe = chosen.recipe;
   plan.recipe.main().kernel = request.kernel.value_or(chosen.recipe.main().kernel);
   plan.tuned_parameters = chosen.free.size();
@@ -25,6 +26,29 @@ void adopt(Plan& plan, const Request& request, const Candidate& chosen) {
   plan.has_lambda = is_definite && !request.gives_lambda();
   plan.status = chosen.converged ? Status::converged : Status::iteration_limit;
   plan.decisions = chosen.decisions;
+}
+
+/// Gives the plan the learned terms, unless the plain rival's loss is under this share of theirs.
+bool adopt_if_better(Plan& plan, const Learned& learned, const Candidate& rival, double share) {
+  if (!std::isfinite(learned.seen_loss + learned.unseen_loss)) {
+    return false;
+  }
+  // The rival has seen these rows too, with fewer parameters.
+  const double ratio = std::sqrt(learned.seen_loss * learned.unseen_loss) /
+                       left_out_loss(*plan.set, rival.recipe, learned.judged);
+  if (!(share * ratio < 1)) {
+    return false;
+  }
+  plan.recipe = learned.recipe;
+  plan.optimism = std::max(1.0, learned.unseen_loss / learned.seen_loss);
+  plan.scale = Scale::standard;
+  plan.has_lambda = true;
+  if (rival.takes_logs) {
+    plan.decide("the logarithm of the target", "greater evidence");
+  }
+  plan.decide("a smooth and a rough term, on learned maps of the inputs",
+              fmt::format("left-out loss {:.2f} times that of one plain term", ratio));
+  return true;
 }
 
 Plan plan_classifier(const Survey& survey, const Request& request, const SearchSpace& space) {
@@ -41,7 +65,20 @@ Plan plan_classifier(const Survey& survey, const Request& request, const SearchS
     how.class_factors = class_weight_factors(*plan.set);
     plan.set = how.class_factors.empty() ? plan.set : survey.prepare(request, how);
   }
-  adopt(plan, request, choose_classifier(*plan.set, space));
+  Learned learned;
+  Candidate plain;
+  if (may_learn_terms(*plan.set, space)) {
+    plain = rough_classifier(*plan.set, space);
+    learned = learn_terms(*plan.set, space, plain.recipe.tail);
+  }
+  // A win by the unseen loss alone spares the rest of the plain search.
+  if (!adopt_if_better(plan, learned, plain,
+                       kSmoothRivalShare * std::sqrt(learned.unseen_loss / learned.seen_loss))) {
+    plain = choose_classifier(*plan.set, space);
+    if (!adopt_if_better(plan, learned, plain, kSmoothRivalShare)) {
+      adopt(plan, request, plain);
+    }
+  }
   if (!how.class_factors.empty()) {
     plan.decide("the classes' weights act on the probabilities alone",
                 "they say how common a class is, not how sure its labels are");
@@ -57,6 +94,14 @@ Plan plan_regression(const Request& request, const SearchSpace& space, Contested
     plan.gaps = GapTrial::find(*plan.set, space.inputs);
   } else if (request.is_automatic() && has_model) {
     plan.neighborhoods = find_neighborhoods(plan.set->distinct().rows.x, space.inputs);
+  }
+  if (const Candidate& plain = competition.best();
+      has_model && !plan.crosses_gaps() && may_learn_terms(*plan.set, space)) {
+    const double share =
+        is_smooth(plain.recipe.main().kernel) ? kSmoothRivalShare : kRoughRivalShare;
+    if (adopt_if_better(plan, learn_terms(*plan.set, space, plain.recipe.tail), plain, share)) {
+      return plan;
+    }
   }
   // Only all rows as centres can follow fine detail in very many, and a Gaussian cannot have them.
   if (const Recipe& best = competition.best().recipe;

@@ -21,6 +21,8 @@ struct Plan {
   std::shared_ptr<const GapTrial> gaps{};
   /// How many numbers a search has tuned to these rows.
   Index tuned_parameters = 0;
+  /// Of learned terms: the loss of rows that they had not seen, over that of rows that they had.
+  std::optional<double> optimism{};
 
   Scale scale = Scale::none;
   /// Unset when the centres are all rows or the caller's.

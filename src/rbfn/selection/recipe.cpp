@@ -10,6 +10,7 @@
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/network/expansion.hpp"
 #include "rbfn/selection/thresholds.hpp"
+#include "rbfn/solvers/cell_solver.hpp"
 #include "rbfn/solvers/dense_solver.hpp"
 #include "rbfn/solvers/iterative_solver.hpp"
 #include "rbfn/solvers/reduced_solver.hpp"
@@ -46,6 +47,26 @@ Matrix kernel_penalty_factor(std::span<const Term> terms, Index centers) {
   return factor;
 }
 
+std::vector<std::vector<Index>> rows_by_cell(const Recipe& recipe, const Rows& rows) {
+  return recipe.partition.rows_by_cell(recipe.main().map.apply(rows.x));
+}
+
+/// From the weights of a CellSolver, after those of the tail.
+void take_cell_weights(const Recipe& recipe, const MatrixView& weights, const Rows& rows,
+                       Expansion& expansion) {
+  const Index shared = recipe.main().centers.rows();
+  for (Term& term : expansion.terms) {
+    term.centers = recipe.main().centers;
+    term.weights = term.amplitude * weights.topRows(shared);
+  }
+  expansion.partition = recipe.partition;
+  for (Index first = shared; const std::vector<Index>& own : rows_by_cell(recipe, rows)) {
+    expansion.cells.push_back(
+        {rows.x(own, Eigen::indexing::all), weights.middleRows(first, shared + std::ssize(own))});
+    first += shared + std::ssize(own);
+  }
+}
+
 /// `held` are the source's rows, if it has them all in memory.
 std::unique_ptr<PathSolver> solver_for(const Recipe& recipe, const RowSource& source, Index rows,
                                        const Rows& held, bool penalised) {
@@ -59,6 +80,10 @@ std::unique_ptr<PathSolver> solver_for(const Recipe& recipe, const RowSource& so
                                                recipe.tail.evaluate(held.x),
                                                std::ssize(recipe.tail.features), held.weights,
                                                held.y, IterativeSettings{recipe.tolerance});
+    case SolverKind::cells:
+      return std::make_unique<CellSolver>(CellSolver::Problem{
+          kernels_on(recipe.terms, held.x), kernels_on(recipe.terms, recipe.main().centers),
+          rows_by_cell(recipe, held), recipe.tail.evaluate(held.x), held.weights, held.y});
     case SolverKind::reduced:
       break;
   }
@@ -89,6 +114,10 @@ Expansion with_weights(const Recipe& recipe, const Matrix& weights, const Rows& 
       .terms = recipe.terms, .tail = recipe.tail, .coefficients = weights.topRows(tail)};
   if (tail > 0) {
     expansion.coefficients.row(0) += offset;
+  }
+  if (recipe.solver == SolverKind::cells) {
+    take_cell_weights(recipe, weights.bottomRows(weights.rows() - tail), rows, expansion);
+    return expansion;
   }
   for (Index first = tail; Term & term : expansion.terms) {
     if (recipe.solver == SolverKind::reduced) {

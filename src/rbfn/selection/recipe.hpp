@@ -13,7 +13,7 @@ namespace rbfn::internal {
 /// A network before its weights are solved for. Nothing in it is left open, so it can be solved on
 /// any rows with no search.
 struct Recipe {
-  /// Without weights. All but the reduced solver take their rows as the centres.
+  /// Without weights. With all rows as centres, they have no centres either.
   std::vector<Term> terms{};
   PolynomialTail tail{};
   SolverKind solver = SolverKind::dense;
@@ -22,7 +22,13 @@ struct Recipe {
   /// Of the iterative solver.
   std::optional<double> tolerance{};
 
-  [[nodiscard]] bool has_all_rows() const { return solver != SolverKind::reduced; }
+  /// Of the solver by cells, whose shared centres are those of the first term.
+  Partition partition{};
+
+  /// Whether every row is a centre everywhere.
+  [[nodiscard]] bool has_all_rows() const {
+    return solver == SolverKind::dense || solver == SolverKind::iterative;
+  }
   [[nodiscard]] Term& main() { return terms.front(); }
   [[nodiscard]] const Term& main() const { return terms.front(); }
 };

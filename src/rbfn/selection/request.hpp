@@ -59,11 +59,18 @@ struct Request {
   Transform transform = Transform::automatic;
   std::vector<Periodic> periodic{};
   bool globe = true;
+  bool missing_inputs = false;
+  /// Whether learned terms may compete, where the rest leaves room for them.
+  bool learns_terms = true;
 
   /// Set for a perceptron, in place of all about kernels, centres and lambda.
   std::optional<PerceptronOptions> perceptron{};
 
   [[nodiscard]] bool gives_lambda() const { return lambda || lambda_grid.size() > 0; }
+  [[nodiscard]] bool takes_missing() const {
+    return !perceptron && width == Width::automatic && scale != Scale::none &&
+           centers != Centers::given && lambda != 0.0 && (lambda_grid.array() > 0).all();
+  }
   /// Only then does a fit judge the rows and the targets.
   [[nodiscard]] bool is_automatic() const { return width == Width::automatic && !gives_lambda(); }
 };

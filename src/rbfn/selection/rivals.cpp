@@ -280,9 +280,9 @@ std::vector<Candidate> narrower_starts(const Contest& contest) {
 
 std::span<const Rival> structural_rivals() {
   static constexpr auto kRivals = std::to_array<Rival>({{level_effects, kEffectMargin},
+                                                        {screened_inputs, kEffectMargin, true},
                                                         {screened_inputs, kEffectMargin},
-                                                        {screened_inputs, kEffectMargin},
-                                                        {target_logarithms, kShapeMargin},
+                                                        {target_logarithms, kShapeMargin, true},
                                                         {input_logarithms, kShapeMargin},
                                                         {asinh_warps, kShapeMargin},
                                                         {narrower_starts, kStartMargin},

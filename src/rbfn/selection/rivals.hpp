@@ -25,6 +25,8 @@ struct Rival {
   std::vector<Candidate> (*propose)(const Contest&);
   /// By how much it must raise the log evidence, since it makes the model harder to read.
   double margin;
+  /// Whether learned terms take its verdict, or cannot stand in for it.
+  bool is_essential = false;
 };
 
 /// In the order in which they are tried.

@@ -10,7 +10,7 @@ namespace rbfn::internal {
 
 SearchSpace search_space(const Request& request, std::span<const InputColumn> inputs,
                          bool takes_all_rows) {
-  const bool is_definite = is_positive_definite(request.kernel.value_or(Kernel::gaussian));
+  const bool is_definite = has_likelihood(request.kernel.value_or(Kernel::gaussian));
   SearchSpace space{
       .inputs = inputs,
       .kernels = {Kernel::gaussian, Kernel::matern52, Kernel::matern32, Kernel::exponential},
@@ -22,10 +22,14 @@ SearchSpace search_space(const Request& request, std::span<const InputColumn> in
       .level_effects =
           is_definite && (takes_all_rows || (request.centers == Request::Centers::automatic &&
                                              request.penalty == Penalty::kernel)),
-      .seed = request.seed};
+      .seed = request.seed,
+      .learns_terms = request.learns_terms && request.is_automatic() && !request.kernel &&
+                      !request.scale && request.penalty == Penalty::kernel &&
+                      (request.centers == Request::Centers::automatic ||
+                       request.centers == Request::Centers::all_rows) &&
+                      request.solver != SolverChoice::iterative};
   if (request.kernel) {
-    // The multiquadric has no likelihood, and borrows the widths' proportions from a kernel that
-    // has.
+    // A kernel with no likelihood borrows the widths' proportions from one that has.
     space.kernels = {is_definite ? *request.kernel : Kernel::matern32};
   }
   return space;
@@ -42,7 +46,7 @@ Recipe plain_recipe(std::span<const InputColumn> inputs, const ColumnMoments& mo
     scaling.sd(input.features).setConstant(spreads(k) > 0 ? spreads(k) : 1);
     map.features.insert(map.features.end(), input.features.begin(), input.features.end());
     // A category's levels have no order, and within a region "up" only repeats "east" and "north".
-    if (input.kind != ColumnEncoding::Kind::category) {
+    if (input.kind != ColumnEncoding::Kind::category && !input.marks_missing()) {
       tail.features.insert(tail.features.end(), input.features.begin(),
                            input.features.end() - (input.is_regional ? 1 : 0));
     }

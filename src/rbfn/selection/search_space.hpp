@@ -27,6 +27,8 @@ struct SearchSpace {
   std::uint32_t seed = 1;
   /// Whether the rows are very many, in up to three dimensions.
   bool is_spatial = false;
+  /// Whether LearnedTerms may take the place of all that.
+  bool learns_terms = false;
 };
 
 [[nodiscard]] SearchSpace search_space(const Request& request, std::span<const InputColumn> inputs,

@@ -60,7 +60,7 @@ void settle_width_size(Plan& plan, const Request& request) {
     apply_width_rule(plan, request.width_rule);
   } else if (request.width == Request::Width::automatic &&
              plan.center_method != CenterMethod::forward &&
-             (has_few_centers || !is_positive_definite(plan.recipe.main().kernel))) {
+             (has_few_centers || !has_likelihood(plan.recipe.main().kernel))) {
     resize_widths(plan, request);
   }
 }

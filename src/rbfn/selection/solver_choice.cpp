@@ -14,7 +14,8 @@ bool may_iterate(const Request& request, Index features) {
                        request.task == Task::regression &&
                        !(request.kernel && is_too_smooth_to_iterate(*request.kernel));
   return features <= kSpaceDimensions && request.penalty == Penalty::kernel &&
-         !request.perceptron && request.solver != SolverChoice::dense &&
+         has_fast_sums(request.kernel.value_or(Kernel::gaussian)) && !request.perceptron &&
+         request.solver != SolverChoice::dense &&
          (is_open || request.centers == Request::Centers::all_rows);
 }
 

@@ -17,6 +17,11 @@ namespace rbfn::internal {
 /// Whether the recipe smooths so much, or is so wide, that a few thousand centres would serve.
 [[nodiscard]] bool needs_few_centers(const TrainingSet& set, const Recipe& recipe);
 
+/// Fast sums need a kernel of the Euclidean distance.
+[[nodiscard]] constexpr bool has_fast_sums(Kernel kernel) {
+  return norm_of(kernel) == Norm::euclidean;
+}
+
 [[nodiscard]] constexpr bool is_too_smooth_to_iterate(Kernel kernel) {
   return traits_of(kernel).smoothness == KernelTraits::kAny;
 }

@@ -5,12 +5,15 @@
 #include <algorithm>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/selection/missing_cells.hpp"
+#include "rbfn/selection/missing_noise.hpp"
 
 namespace rbfn::internal {
 
 Preparation Survey::preparation(const std::vector<Index>& targets,
                                 std::span<const BadRow> bad_rows) const {
-  Preparation how{columns.encoding, targets};
+  Preparation how{
+      .encoding = columns.encoding, .targets = targets, .missing_noise = columns.missing_noise};
   std::ranges::transform(targets, std::back_inserter(how.links),
                          [&](Index target) { return columns.links[target]; });
   std::ranges::transform(bad_rows, std::back_inserter(how.excluded), &BadRow::row);
@@ -31,10 +34,16 @@ Survey survey_rows(const RowSource& source, const Request& request) {
   Survey survey{source};
   const auto read = [&] {
     survey.set =
-        std::make_shared<TrainingSet>(source, request, Preparation{survey.columns.encoding});
+        std::make_shared<TrainingSet>(source, request,
+                                      Preparation{.encoding = survey.columns.encoding,
+                                                  .missing_noise = survey.columns.missing_noise});
   };
+  const MissingCells missing = find_missing_cells(source, request);
   if (const Schema* const schema = source.schema(); schema != nullptr && !schema->targets.empty()) {
-    survey.columns = choose_columns(*schema, request);
+    survey.columns = choose_columns(*schema, request, missing.fills);
+  } else if (!missing.fills.empty()) {
+    survey.columns =
+        choose_columns(infer_schema(missing.sample.x, missing.sample.y), request, missing.fills);
   } else {
     read();
     survey.columns =
@@ -57,6 +66,10 @@ Survey survey_rows(const RowSource& source, const Request& request) {
                       MatrixPart{"y", target},
                       fmt::format(" has {}", survey.set->least_outputs()(target)));
     }
+  }
+  survey.columns.missing_noise = estimate_missing_noise(*survey.set, survey.columns, request);
+  if (survey.columns.missing_noise.size() > 0) {
+    read();
   }
   return survey;
 }

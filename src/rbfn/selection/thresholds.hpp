@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
@@ -191,6 +193,9 @@ inline constexpr int kMostPolishSteps = 12;
 /// kernel leaves nearly all to a linear tail.
 inline constexpr double kLabelNoise = 0.3;
 inline constexpr double kLinearLambda = 30;
+/// The first plain classifier, which learned terms must beat to end the search, takes the best of
+/// these.
+inline constexpr std::array kRoughLambdas{0.003, 0.05, 0.5, 5.0};
 /// In the sum of the rows' log losses.
 inline constexpr double kClassMargin = 2;
 /// A trend must gain this much for each of its terms, since many can part a few rows by chance.
@@ -199,6 +204,93 @@ inline constexpr double kTrendTermMargin = 0.25;
 inline constexpr double kLeastClassWeightRatio = 1.5;
 /// The calibration of a few numbers needs no more outputs than this.
 inline constexpr Index kCalibrationValues = 1 << 17;
+/// It starts from these inverse temperatures.
+inline constexpr double kStartingSharpness = 4;
+inline constexpr double kStartingSoftplusSharpness = 10;
+/// Standard deviations of its priors, and the gain in log likelihood at which it stops.
+inline constexpr double kTemperatureSpread = 2;
+inline constexpr double kPowerSpread = 1;
+inline constexpr double kShiftSpread = 0.3;
+inline constexpr double kCalibrationTolerance = 0.02;
+
+// Learned terms
+
+/// Fewer rows cannot pay for so many parameters, and one or two inputs are a curve or a surface.
+/// The metric of more features than the last would outgrow the centres.
+inline constexpr Index kLeastLearningRows = 150;
+inline constexpr Index kLeastLearningInputs = 3;
+inline constexpr Index kMostLearningFeatures = 1024;
+
+/// Of each monotone map; and the directions across the features.
+inline constexpr Index kMapPieces = 12;
+inline constexpr Index kDirections = 8;
+/// The step of an input with two values, beside others that have a standard deviation of 1.
+inline constexpr double kBinaryHeight = 1.5;
+/// Standard deviations of the priors. These are narrow, since the parameters are many.
+inline constexpr double kPieceSpread = 0.5;
+inline constexpr double kInputSpread = 1;
+inline constexpr double kDirectionSpread = 0.24;
+inline constexpr double kShareSpread = 1;
+/// The rough term starts narrow and faint, since a descent widens it more readily than it finds a
+/// second scale.
+inline constexpr double kRoughNarrowing = 7;
+inline constexpr double kStartingShareLogit = 3;
+inline constexpr double kStartingDirection = 0.05;
+inline constexpr double kStartingLearnedLambda = 0.1;
+inline constexpr double kLeastLearnedLambda = 1e-4;
+/// It lets a block have a mean of its own.
+inline constexpr double kBlockMeanVariance = 0.3;
+
+/// Each learner takes so many steps, on blocks of so many of these rows. The step shrinks to 0 over
+/// the second half, and that of the directions is a share of it.
+inline constexpr Index kLearners = 4;
+inline constexpr int kLearningSteps = 50;
+inline constexpr Index kLearningBlock = 192;
+inline constexpr Index kLearningRows = 24'000;
+inline constexpr double kLearningRate = 0.2;
+inline constexpr double kDirectionStep = 0.3;
+/// After this share of the steps, every other block is the nearest rows of a pool that is so many
+/// times as large. The rows are mapped anew for every few such blocks.
+inline constexpr double kRandomBlockShare = 0.2;
+inline constexpr std::array<Index, 3> kPoolFactors{4, 16, 64};
+inline constexpr int kBlocksPerMapping = 5;
+
+/// Classes learn from the left-out log loss, which alone would chase a few rows. Soft labels and
+/// a share of the likelihood steady it.
+inline constexpr double kLabelSmoothing = 0.02;
+inline constexpr double kClassLikelihoodShare = 0.2;
+
+/// Learned terms meet the plain ones on this many rows.
+inline constexpr Index kJudgedRows = 1024;
+/// With more features than this, they meet a plain term that has not been reshaped.
+inline constexpr Index kFewFeatures = 10;
+/// The plain term wins if its loss is under this share of theirs. A smooth one keeps a tie. A rough
+/// one loses it, since learned terms gain more from the other rows.
+inline constexpr double kSmoothRivalShare = 1.03;
+inline constexpr double kRoughRivalShare = 0.93;
+
+// Cells
+
+/// A cell has up to so many rows that their count times all rows is the first, within the next two.
+/// All share so many centres. Twice as many lower the error by 0 to 4%, in 1.6 times the time.
+inline constexpr Index kCellWork = 36'000'000;
+inline constexpr Index kLeastCellRows = 900;
+inline constexpr Index kMostCellRows = 2048;
+/// Targets with less noise than this are a surface, which should have no steps between cells.
+inline constexpr double kLeastNoisyLambda = 1e-4;
+inline constexpr Index kSharedCenters = 512;
+
+// Missing cells
+
+/// What a missing input adds to a row's noise, over that of a complete row: at the start, and at
+/// least and most. The search takes up to so many rounds of so many Newton steps, until none
+/// changes by the last factor.
+inline constexpr double kStartingMissingNoise = 1;
+inline constexpr double kLeastMissingNoise = 0.25;
+inline constexpr double kMostMissingNoise = 1e9;
+inline constexpr int kMissingNoiseRounds = 12;
+inline constexpr int kPilotSteps = 4;
+inline constexpr double kSettledNoiseRatio = 1.4;
 
 // Neighbourhoods
 
@@ -302,6 +394,8 @@ inline constexpr double kMostProcessShare = 0.5;
 inline constexpr Index kFolds = 10;
 inline constexpr Index kNestedRowsPerParameter = 25;
 inline constexpr Index kMostNestedRows = 400;
+/// A search among more than kFewFeatures is too slow to repeat so often.
+inline constexpr Index kWideNestedFolds = 5;
 /// Large tables stop at the folds that have tested this many rows.
 inline constexpr Index kEnoughTestedRows = 2000;
 

@@ -35,8 +35,12 @@ Index sample_capacity(const Request& request, Index features, Index targets) {
   return std::max(usual, kLeastRowsPerCenter * centers);
 }
 
-void check_values(const RowBlock& block, Index rows_before) {
-  require_finite("x", block.x, rows_before);
+void check_values(const RowBlock& block, const Encoding& encoding, Index rows_before) {
+  if (!encoding.is_identity() && block.x.cols() != encoding.inputs) {
+    throw DataError("the rows do not have the columns of their schema");
+  }
+  encoding.admits_missing() ? require_finite("x", encoding.filled(block.x), rows_before)
+                            : require_finite("x", block.x, rows_before);
   require_finite("y", block.y, rows_before);
   require_finite("row_weights", block.weights, rows_before);
   if (Index row = 0; block.weights.size() > 0 && block.weights.minCoeff(&row) < 0) {
@@ -75,6 +79,10 @@ void check_range(const ColumnMoments& moments, const std::function<MatrixPart(In
 }
 
 }  // namespace
+
+Vector noise_factors(const MatrixView& features, const Vector& noise) {
+  return 1 + features.lazyProduct(noise).array();
+}
 
 TrainingSet::TrainingSet(const RowSource& source, const Request& request, Preparation preparation)
     : source_(source), preparation_(std::move(preparation)) {
@@ -132,6 +140,22 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
   }
   sample_targets_ = std::exchange(sample_.y, centered(sample_.y));
   distinct_ = merge_repeated_rows(sample_);
+  if (preparation_.missing_noise.size() > 0) {
+    // The typical row, against which lambda and the deviations are set, is a complete one.
+    distinct_.typical_weight =
+        merge_repeated_rows({sample_.x, sample_.y, sample_weights()}).typical_weight;
+  }
+}
+
+Vector TrainingSet::sample_weights() const {
+  Vector weights = sample_.each_weight();
+  for (Index row = 0; !preparation_.class_factors.empty() && row < weights.size(); ++row) {
+    weights(row) /= preparation_.class_factors.at(sample_targets_(row, 0));
+  }
+  if (preparation_.missing_noise.size() > 0) {
+    weights.array() *= noise_factors(sample_.x, preparation_.missing_noise).array();
+  }
+  return weights;
 }
 
 void TrainingSet::take_classes(const std::map<double, double>& class_weights) {
@@ -164,12 +188,15 @@ void TrainingSet::read_prepared(const BlockVisitor& visit, std::vector<Index>& s
     for (Index i = 0; !how.class_factors.empty() && i < weights.size(); ++i) {
       weights(i) *= how.class_factors.at(rows.y(i, 0));
     }
-    visit({how.encoding.is_identity() ? rows.x : MatrixView(features),
-           has_all_targets ? rows.y : MatrixView(targets), weights});
+    const MatrixView u = how.encoding.is_identity() ? rows.x : MatrixView(features);
+    if (how.missing_noise.size() > 0) {
+      weights = all_weights(weights, u.rows()).cwiseQuotient(noise_factors(u, how.missing_noise));
+    }
+    visit({u, has_all_targets ? rows.y : MatrixView(targets), weights});
   };
   Index done = 0;
   read_in_blocks(source_, kReadBlock, [&](const RowBlock& block) {
-    check_values(block, done);
+    check_values(block, how.encoding, done);
     std::vector<Index> counted;
     const bool all_count = how.excluded.empty() && (block.weights.array() > 0).all();
     for (Index i = 0; !all_count && i < block.x.rows(); ++i) {

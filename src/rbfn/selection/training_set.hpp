@@ -23,7 +23,12 @@ struct Preparation {
   std::vector<Index> excluded{};
   /// By label, a factor on the weights of a class's rows.
   std::map<double, double> class_factors{};
+  /// As estimate_missing_noise() gives it. A row's weight is divided by its noise_factors().
+  Vector missing_noise{};
 };
+
+/// 1 + features . noise for each row.
+[[nodiscard]] Vector noise_factors(const MatrixView& features, const Vector& noise);
 
 /// What one reading of a source tells a fit, and the source as the solvers see it: features for x;
 /// outputs for y, less `offset`; no rows of weight 0; and repeated rows merged, if the sample holds
@@ -58,6 +63,8 @@ class TrainingSet final : public RowSource {
 
   /// All the rows, or a random sample of a size that depends on the number of centres alone.
   [[nodiscard]] const Rows& sample() const { return sample_; }
+  /// Its weights as the source has them.
+  [[nodiscard]] Vector sample_weights() const;
   /// Its targets or labels, as the source has them.
   [[nodiscard]] const Matrix& sample_targets() const { return sample_targets_; }
   [[nodiscard]] const MergedRows& distinct() const { return distinct_; }

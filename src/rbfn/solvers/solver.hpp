@@ -13,6 +13,7 @@ enum class SolverKind {
   dense,      ///< Every distinct row is a centre, with the kernel penalty.
   reduced,    ///< M centres, and rows that stream.
   iterative,  ///< As `dense`, for very many rows of up to three coordinates.
+  cells,      ///< Every distinct row is a centre within its cell, and a few centres join the cells.
 };
 
 /// What a caller would like beside the weights. Each costs about as much as the weights do, and a

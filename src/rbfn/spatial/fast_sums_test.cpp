@@ -5,6 +5,7 @@
 #include "rbfn/spatial/fast_product.hpp"
 #include "rbfn/spatial/fast_sum.hpp"
 #include "rbfn/spatial/point_hierarchy.hpp"
+#include "testing/plain_kernels.hpp"
 #include "testing/support.hpp"
 
 namespace rbfn {
@@ -32,9 +33,8 @@ BOOST_AUTO_TEST_SUITE(fast_sums)
 BOOST_AUTO_TEST_CASE(the_product_is_the_kernel_matrix_for_every_kernel) {
   for (const Index dimensions : {1, 2}) {
     const Matrix points = two_clouds(1501, dimensions);
-    for (std::size_t k = 0; k < kKernelTraits.size(); ++k) {
-      const auto kernel = static_cast<Kernel>(k);
-      const Matrix weights = random_matrix(points.rows(), 1 + static_cast<Index>(k % 4), 2);
+    for (const Kernel kernel : testing::euclidean_kernels()) {
+      const Matrix weights = random_matrix(points.rows(), 1 + static_cast<Index>(kernel) % 4, 2);
       BOOST_TEST_INFO(name_of(kernel) << " in " << dimensions);
       BOOST_TEST(near(FastProduct(kernel, points, 1e-11)(weights),
                       direct_sums(kernel, points, points, weights), 1e-9));

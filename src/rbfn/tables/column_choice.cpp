@@ -242,14 +242,21 @@ void check_columns(const Table& table, const Selection& selection, bool drop_mis
     }
   }
   if (!drop_missing) {
-    check_complete(table, selection.columns());
+    check_complete(table, selection.needed_columns());
   }
 }
 
 Selection select_columns(const Table& table, const ColumnChoice& choice) {
   Selection selection = Casting(table, choice).result();
   const Schema& schema = selection.schema;
-  check_columns(table, selection, choice.drop_missing);
+  if (choice.strict && choice.drop_missing) {
+    throw OptionError(OptionName{"strict"}, " refuses the rows that ", OptionName{"drop_missing"},
+                      " drops; give only one");
+  }
+  for (Variable& input : selection.schema.inputs) {
+    input.may_be_missing = choice.keeps_missing() && table.columns[input.column].missing > 0;
+  }
+  check_columns(table, selection, choice.drop_missing || choice.keeps_missing());
   // Predictions find the inputs by name, which throws if one stands twice.
   static_cast<void>(table.find_each(names_in(schema.inputs)));
   for (const Variable& target : schema.targets) {

@@ -13,14 +13,14 @@
 namespace rbfn {
 namespace {
 
-/// Takes the complete rows out of the cells, a column at a time.
+/// Takes the rows that lack nothing needed out of the cells, a column at a time.
 class RowPicker {
  public:
   RowPicker(const Table& table, const Selection& selection, const Cells& cells, Index first,
             Index count)
       : table_(table), cells_(cells), exact_labels_(selection.schema.exact_labels), rows_(count) {
     std::iota(rows_.begin(), rows_.end(), first);
-    for (const std::size_t column : selection.columns()) {
+    for (const std::size_t column : selection.needed_columns()) {
       const auto& values = cells.values[column];
       std::erase_if(rows_, [&](Index row) { return std::isnan(values[row]); });
     }
@@ -49,6 +49,9 @@ class RowPicker {
     const auto& labels = table_.columns[variable.column].labels;
     std::vector<Index> known(labels.size(), -1);
     for (Index picked = 0; picked < size(); ++picked) {
+      if (std::isnan(result(picked))) {
+        continue;
+      }
       const auto label = static_cast<std::size_t>(result(picked));
       if (known[label] < 0) {
         const auto found = categories.find(text_key(labels[label], exact_labels_));
@@ -97,7 +100,9 @@ Dataset encode(const Table& table, const Selection& selection, const Cells& cell
     if (input.type == ColumnType::text) {
       data.x.middleCols(column, input.width()).setZero();
       for (Index row = 0; row < rows; ++row) {
-        if (const auto level = static_cast<Index>(values(row)); level < input.width()) {
+        if (std::isnan(values(row))) {
+          data.x(row, column) = NAN;
+        } else if (const auto level = static_cast<Index>(values(row)); level < input.width()) {
           data.x(row, column + level) = 1;
         }
       }

@@ -13,8 +13,10 @@ namespace rbfn::internal {
 /// regression on labels.
 [[nodiscard]] Task task_for(const Schema& schema, std::optional<Task> asked);
 
-/// What to tell the user if only `complete` of the table's rows are used. Throws DataError if none
-/// are.
-[[nodiscard]] std::optional<std::string> note_on_dropped_rows(const Table& table, Index complete);
+/// What to tell the user if only `used` of the table's rows are used, or some of those have a
+/// missing input. Throws DataError if none are used.
+[[nodiscard]] std::optional<std::string> note_on_missing_cells(const Table& table,
+                                                               const ColumnChoice& choice,
+                                                               Index used, Index incomplete);
 
 }  // namespace rbfn::internal

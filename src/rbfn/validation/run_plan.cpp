@@ -26,6 +26,18 @@ namespace {
 /// The first word of a derived seed's path keeps these streams apart.
 enum Stream : std::uint32_t { kSplitStream, kRunStream };
 
+/// Only to find copies and neighbours: x with a typical value in each cell that may be missing.
+Matrix with_typical_values(Matrix x, const Schema& schema) {
+  for (Index column = 0; const Variable& input : schema.inputs) {
+    if (input.may_be_missing && column < x.cols()) {
+      x.col(column) = x.col(column).array().isNaN().select(
+          input.type == ColumnType::text ? 0 : input.typical.value_or(0), x.col(column));
+    }
+    column += input.width();
+  }
+  return x;
+}
+
 /// Puts the copies of a row in one group, if any row has a copy. In time order, only those that
 /// follow each other.
 void group_copies(const Dataset& data, bool time_order, RowStructure& structure) {
@@ -74,7 +86,8 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
         fmt::format("metric = {} does not apply to {}", name_of(metric()), name_of(grid_.task())));
   }
   check_shapes({data.x, data.y, data.weights});
-  require_finite("x", data.x);
+  const Dataset filled{with_typical_values(data.x, schema), data.y};
+  require_finite("x", filled.x);
   require_finite("y", data.y);
   RowStructure structure{.rows = data.x.rows()};
   if (grid_.task() == Task::classification) {
@@ -85,9 +98,9 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
   structure.groups = class_indices(data.groups, distinct_labels(data.groups));
   if (const SplitOptions& splits = protocol_.splits;
       structure.groups.empty() && !splits.independent_rows && splits.method != SplitMethod::given) {
-    group_copies(data, splits.time_order, structure);
+    group_copies(filled, splits.time_order, structure);
     if (!splits.time_order) {
-      group_neighbors(data, schema, grid_.families().front().options, structure);
+      group_neighbors(filled, schema, grid_.families().front().options, structure);
     }
     if (!structure.groups.empty()) {
       kept_together_ = fmt::format(

@@ -12,6 +12,7 @@
 #include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/selection/solver_choice.hpp"
+#include "rbfn/selection/term_learning.hpp"
 #include "rbfn/selection/thresholds.hpp"
 
 namespace rbfn::internal {
@@ -97,7 +98,8 @@ bool suits_cells(const Plan& plan, const Request& request) {
   const TrainingSet& set = *plan.set;
   return plan.optimism ||
          (is_open_and_noisy(plan, request) && !plan.crosses_gaps() && set.complete() &&
-          set.features() > kMostCoordinates && !needs_few_centers(set, plan.recipe));
+          set.features() > kMostCoordinates && !leans_on_many_levels(set, plan.recipe) &&
+          !needs_few_centers(set, plan.recipe));
 }
 
 /// Doubles the centres on a sample while the leave-one-out error falls by enough. The last

@@ -32,7 +32,7 @@ Candidate best_by_evidence(const TrainingSet& set, const SearchSpace& space) {
 Candidate rough_classifier(const TrainingSet& set, const SearchSpace& given) {
   SearchSpace space = with_one_width(given);
   space.kernels = {Kernel::matern32};
-  space.level_effects = false;
+  space.level_effects = given.level_effects && has_many_levels(set, space);
   Candidate rough = Competition(set, nullptr, space).best();
   // The likelihood takes labels for exact values.
   const Rows rows = set.draw(kCoarseRows, space.seed);

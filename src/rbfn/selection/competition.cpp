@@ -29,8 +29,8 @@ Competition::Competition(const TrainingSet& set, const TrainingSet* logged,
   best_ = search_likelihood(data_, best_, limits_);
   challenge({narrower_starts, kStartMargin});
   try_kernels();
-  is_abridged_ = may_learn_terms(set, space) && set.features() > kFewFeatures &&
-                 !is_smooth(best_.recipe.main().kernel);
+  is_abridged_ = may_learn_terms(set, space) && !has_many_levels(set, space) &&
+                 set.features() > kFewFeatures && !is_smooth(best_.recipe.main().kernel);
   try_rivals();
 }
 

@@ -30,7 +30,8 @@ void adopt(Plan& plan, const Request& request, const Candidate& chosen) {
 
 /// Gives the plan the learned terms, unless the plain rival's loss is under this share of theirs.
 bool adopt_if_better(Plan& plan, const Learned& learned, const Candidate& rival, double share) {
-  if (!std::isfinite(learned.seen_loss + learned.unseen_loss)) {
+  if (!std::isfinite(learned.seen_loss + learned.unseen_loss) ||
+      leans_on_many_levels(*plan.set, rival.recipe)) {
     return false;
   }
   // The rival has seen these rows too, with fewer parameters.

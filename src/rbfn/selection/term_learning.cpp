@@ -148,6 +148,19 @@ bool may_learn_terms(const TrainingSet& set, const SearchSpace& space) {
          set.features() <= kMostLearningFeatures;
 }
 
+bool has_many_levels(const TrainingSet& set, const SearchSpace& space) {
+  return std::ranges::any_of(space.inputs, [&](const InputColumn& input) {
+    return input.level && set.feature_moments().most()(*input.level) > kManyLevels;
+  });
+}
+
+bool leans_on_many_levels(const TrainingSet& set, const Recipe& recipe) {
+  return std::ranges::any_of(std::span(recipe.terms).subspan(1), [&](const Term& effect) {
+    return set.feature_moments().most()(effect.map.features.front()) > kManyLevels &&
+           effect.amplitude * set.distinct().typical_weight > kLeastEffectShare * recipe.lambda;
+  });
+}
+
 Learned learn_terms(const TrainingSet& set, const SearchSpace& space,
                     const PolynomialTail& tail) try {
   const Rows drawn = set.draw(kLearningRows, derive_seed(space.seed, {2}));

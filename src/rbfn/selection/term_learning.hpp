@@ -16,6 +16,11 @@ struct Learned {
 /// Whether the rows and the space leave room for such terms.
 [[nodiscard]] bool may_learn_terms(const TrainingSet& set, const SearchSpace& space);
 
+/// Neither maps nor the centres that cells share can tell hundreds of levels apart. Whether a
+/// category has so many, and whether the recipe gives such a category an effect that matters.
+[[nodiscard]] bool has_many_levels(const TrainingSet& set, const SearchSpace& space);
+[[nodiscard]] bool leans_on_many_levels(const TrainingSet& set, const Recipe& recipe);
+
 /// Several learners each leave out one fold of the rows, and descend by Adam (Kingma and Ba 2015)
 /// on small blocks of the others. Their parameters are averaged. The cost does not grow with the
 /// rows. The losses are infinite if rounding stops the descent.

@@ -221,6 +221,11 @@ inline constexpr Index kLeastLearningRows = 150;
 inline constexpr Index kLeastLearningInputs = 3;
 inline constexpr Index kMostLearningFeatures = 1024;
 
+/// A category with more levels than this keeps a plain term, if its effect has this share of the
+/// noise's variance.
+inline constexpr double kManyLevels = 256;
+inline constexpr double kLeastEffectShare = 0.2;
+
 /// Of each monotone map; and the directions across the features.
 inline constexpr Index kMapPieces = 12;
 inline constexpr Index kDirections = 8;

@@ -35,19 +35,26 @@ struct CellSolver::CellPart {
   /// D^-1 [B y], and the diagonal of D^-1.
   Matrix solved;
   Vector inverse_diagonal{};
-  /// V' D^-1 [B y].
-  Matrix projected{};
+
   double log_determinant = 0;
 };
 
 CellSolver::CellSolver(Problem problem) : problem_(std::move(problem)) {
   const Index count = problem_.shared.front().points.rows();
   problem_.weights = all_weights(problem_.weights, problem_.y.rows());
-  require_memory(problem_.y.rows(), count + problem_.y.cols(), 2, "give a number of centres");
+  require_memory(problem_.y.rows(), count + problem_.y.cols(), 1.2, "give a number of centres");
   shared_factor_.resize(count, count);
   fill_kernels_lower(problem_.shared, shared_factor_);
   shared_factor_.diagonal() *= 1 + kSharedJitter;
   factor_or_refuse(shared_factor_);
+}
+
+std::vector<KernelOnPoints> CellSolver::kernels_in(const std::vector<Index>& cell) const {
+  std::vector<KernelOnPoints> own;
+  for (const auto& [kernel, points, amplitude] : problem_.rows) {
+    own.push_back({kernel, points(cell, Eigen::indexing::all), amplitude});
+  }
+  return own;
 }
 
 /// Adds the cell's [B y]' D^-1 [B y] to `gram`.
@@ -55,10 +62,7 @@ CellSolver::CellPart CellSolver::eliminate(const std::vector<Index>& cell, doubl
                                            MatrixSpan gram) const {
   const Index size = std::ssize(cell);
   const Index free = problem_.tail.cols();
-  std::vector<KernelOnPoints> own;
-  for (const auto& [kernel, points, amplitude] : problem_.rows) {
-    own.push_back({kernel, points(cell, Eigen::indexing::all), amplitude});
-  }
+  const std::vector<KernelOnPoints> own = kernels_in(cell);
   CellPart part{large_matrix(size, gram.cols())};
   auto v = part.solved.middleCols(free, shared_factor_.rows());
   fill_kernels(own, problem_.shared, v);
@@ -77,10 +81,7 @@ CellSolver::CellPart CellSolver::eliminate(const std::vector<Index>& cell, doubl
   invert_lower(factor);
   part.inverse_diagonal = factor.colwise().squaredNorm();
   multiply_by_lower(factor, false, part.solved);
-  Matrix own_gram = Matrix::Zero(gram.rows(), gram.cols());
-  add_gram(part.solved, own_gram);
-  gram += own_gram;
-  part.projected = Matrix(own_gram.selfadjointView<Eigen::Lower>()).middleRows(free, v.cols());
+  add_gram(part.solved, gram);
   multiply_by_lower(factor, true, part.solved);
   return part;
 }
@@ -134,10 +135,13 @@ Solution CellSolver::solve(double lambda, const Extras& extras) {
   parallel_for(count, [&](Index cell) {
     CellPart part = std::move(parts[cell]);
     auto weights = solution.weights.middleRows(firsts[cell], firsts[cell + 1] - firsts[cell]);
+    const Matrix own = product(part.solved, to_residuals);
+    w(cells[cell], Eigen::indexing::all) = own;
     // Within the cell, the rows' own kernels replace what the shared centres carry of them.
-    weights << -product(part.projected, to_residuals), product(part.solved, to_residuals);
-    solve_lower_transposed(shared_factor_, weights.topRows(shared));
-    w(cells[cell], Eigen::indexing::all) = weights.bottomRows(part.solved.rows());
+    Matrix across(shared, own.rows());
+    fill_kernels(problem_.shared, kernels_in(cells[cell]), across);
+    weights << -product(across, own), own;
+    cholesky_solve(shared_factor_, weights.topRows(shared));
     if (extras.loo) {
       whiten_rows(factor, part.solved.leftCols(columns));
       precisions(cells[cell]) =

@@ -40,6 +40,7 @@ class CellSolver final : public PathSolver {
  private:
   struct CellPart;
 
+  [[nodiscard]] std::vector<KernelOnPoints> kernels_in(const std::vector<Index>& cell) const;
   [[nodiscard]] CellPart eliminate(const std::vector<Index>& cell, double lambda,
                                    MatrixSpan gram) const;
 

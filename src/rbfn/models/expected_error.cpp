@@ -38,6 +38,9 @@ class FoldFitter {
     request_.path = false;
     // They lost on all the rows, and would take most of each fold's time.
     request_.learns_terms = false;
+    if (nested && plan.set->features() > kFewFeatures) {
+      request_.kernel = plan.recipe.main().kernel;
+    }
     request_.loo = request_.is_automatic();
   }
 

@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(steps_get_learned_terms_and_an_honest_error) {
   const Matrix some = query.topRows(5);
   BOOST_TEST(
       near(model.gradient(some),
-           central_differences(some, [&](const Matrix& at) -> Vector { return model.predict(at); }),
+           central_differences(
+               some, [fitted = model](const Matrix& at) -> Vector { return fitted.predict(at); }),
            1e-3));
 }
 
@@ -121,7 +122,8 @@ BOOST_AUTO_TEST_CASE(rows_that_lack_an_input_do_not_blur_the_others_and_get_its_
   BOOST_TEST(near(std::sqrt(summary.errors.expected(0)), 3 * std::sqrt(0.2), 0.3));
   BOOST_TEST(model.gradient(lacking).col(0).norm() == 0);
   BOOST_TEST(
-      refuses([&] { static_cast<void>(model.predict(with_gaps(complete, 1, 1))); }, {"nan"}));
+      refuses([&, fitted = model] { static_cast<void>(fitted.predict(with_gaps(complete, 1, 1))); },
+              {"nan"}));
 }
 
 BOOST_AUTO_TEST_CASE(being_missing_is_itself_learned_from) {

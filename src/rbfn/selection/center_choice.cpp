@@ -11,6 +11,7 @@
 #include "rbfn/core/memory.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
+#include "rbfn/selection/likelihood_data.hpp"
 #include "rbfn/selection/solver_choice.hpp"
 #include "rbfn/selection/term_learning.hpp"
 #include "rbfn/selection/thresholds.hpp"
@@ -77,6 +78,15 @@ void select_forward(Plan& plan, const Request& request) {
 void take_cells(Plan& plan, std::uint32_t seed) {
   const MergedRows& distinct = plan.set->distinct();
   Recipe& recipe = plan.recipe;
+  if (const double least = kLeastNoisyLambda * distinct.typical_weight; recipe.lambda < least) {
+    // Cells need some smoothing, and a block of neighbours shows how much.
+    recipe.solver = SolverKind::dense;
+    const auto blocks =
+        neighbor_blocks(*plan.set, recipe.main().map, distinct.rows.size(), kJudgedRows, seed);
+    recipe.lambda = std::max(
+        least,
+        try_recipe(recipe, distinct.rows.select(blocks[blocks.size() / 2]), std::nullopt).lambda);
+  }
   recipe.solver = SolverKind::cells;
   recipe.main().centers = place_at_random(*plan.set, kSharedCenters, seed);
   recipe.partition = principal_partition(
@@ -87,19 +97,24 @@ void take_cells(Plan& plan, std::uint32_t seed) {
               "there are many rows, and a few centres would miss their detail");
 }
 
-/// Whether all is left to the fit, and the likelihood has found noise in the targets.
-bool is_open_and_noisy(const Plan& plan, const Request& request) {
+bool leaves_all_open(const Request& request) {
   return request.is_automatic() && request.centers == Request::Centers::automatic &&
-         request.penalty == Penalty::kernel && plan.has_lambda &&
+         request.penalty == Penalty::kernel;
+}
+
+/// Whether the likelihood has found noise in the targets.
+bool is_noisy(const Plan& plan) {
+  return plan.has_lambda &&
          plan.recipe.lambda > kLeastNoisyLambda * plan.set->distinct().typical_weight;
 }
 
-bool suits_cells(const Plan& plan, const Request& request) {
+/// The exponential kernel can take noise for roughness.
+bool may_take_cells(const Plan& plan, const Request& request) {
   const TrainingSet& set = *plan.set;
-  return plan.optimism ||
-         (is_open_and_noisy(plan, request) && !plan.crosses_gaps() && set.complete() &&
-          set.features() > kMostCoordinates && !leans_on_many_levels(set, plan.recipe) &&
-          !needs_few_centers(set, plan.recipe));
+  return leaves_all_open(request) &&
+         (is_noisy(plan) || plan.recipe.main().kernel == Kernel::exponential) &&
+         !plan.crosses_gaps() && set.complete() && set.features() > kMostCoordinates &&
+         !leans_on_many_levels(set, plan.recipe);
 }
 
 /// Doubles the centres on a sample while the leave-one-out error falls by enough. The last
@@ -136,6 +151,10 @@ void search_center_count(Plan& plan, const Request& request) {
   for (Index count = std::clamp<Index>(rows.size() / kLeastRowsPerCenter, 1, kFirstTrialCenters);;
        count *= 2) {
     report("choosing the centres", static_cast<double>(count) / (4 * kMostTrialCenters + 1));
+    if (count > kCentersAsDearAsCells && may_take_cells(plan, request)) {
+      take_cells(plan, request.seed);
+      return;
+    }
     if (may_take_all &&
         static_cast<double>(count) > kShareWorthAllRows * static_cast<double>(rows.size())) {
       recipe.solver = SolverKind::dense;
@@ -188,7 +207,7 @@ void choose_centers(Plan& plan, const Request& request) {
   if (takes_all_rows(set, request)) {
     return;
   }
-  if (suits_cells(plan, request)) {
+  if (plan.optimism || (may_take_cells(plan, request) && !needs_few_centers(set, recipe))) {
     take_cells(plan, request.seed);
     return;
   }
@@ -197,7 +216,7 @@ void choose_centers(Plan& plan, const Request& request) {
   // The likeliest lambda is that of all rows as centres, and serves fewer only where the targets
   // are noisy. And a path's leave-one-out error cannot improve on one that was chosen across gaps.
   const bool had_lambda = plan.has_lambda;
-  plan.has_lambda = is_open_and_noisy(plan, request) ||
+  plan.has_lambda = (leaves_all_open(request) && is_noisy(plan)) ||
                     (had_lambda && plan.crosses_gaps() && recipe.penalty == Penalty::kernel);
   for (Term& effect : std::span(recipe.terms).subspan(1)) {
     place_on_levels(set, effect);
@@ -221,7 +240,7 @@ void choose_centers(Plan& plan, const Request& request) {
                               {.clusters = *request.center_count, .restarts = request.restarts},
                               request.seed, plan.status);
   }
-  if (recipe.solver == SolverKind::dense) {
+  if (recipe.solver != SolverKind::reduced) {
     recipe.penalty = Penalty::kernel;
     plan.has_lambda = had_lambda;
   } else {

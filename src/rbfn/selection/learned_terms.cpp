@@ -75,8 +75,8 @@ void fold_in_directions(const Matrix& directions, InputMap& map) {
 }  // namespace
 
 LearnedTerms::LearnedTerms(const Matrix& features, std::span<const InputColumn> inputs,
-                           double unit_lambda)
-    : inputs_(std::ssize(inputs)), unit_lambda_(unit_lambda) {
+                           double unit_lambda, double noise)
+    : inputs_(std::ssize(inputs)), unit_lambda_(unit_lambda), noise_(noise) {
   InputMap plain;
   for (Index input = 0; input < inputs_; ++input) {
     for (const Index feature : inputs[input].features) {
@@ -160,8 +160,7 @@ Matrix LearnedTerms::directions_of(const Vector& parameters) const {
 }
 
 double LearnedTerms::lambda_of(const Vector& parameters) const {
-  return unit_lambda_ *
-         (kLeastLearnedLambda + kStartingLearnedLambda * std::exp(parameters.tail(1)(0)));
+  return unit_lambda_ * (kLeastLearnedLambda + noise_ * std::exp(parameters.tail(1)(0)));
 }
 
 Recipe LearnedTerms::recipe(const Vector& parameters) const {

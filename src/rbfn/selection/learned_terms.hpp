@@ -25,8 +25,9 @@ class LearnedTerms {
   /// Given a covariance, the derivatives of a loss with respect to its entries, a symmetric matrix.
   using LossDerivatives = std::function<Matrix(Matrix covariance)>;
 
-  /// The knots follow these rows of features. Lambda starts as a share of `unit_lambda`.
-  LearnedTerms(const Matrix& features, std::span<const InputColumn> inputs, double unit_lambda);
+  /// The knots follow these rows of features. Lambda starts at `noise` times `unit_lambda`.
+  LearnedTerms(const Matrix& features, std::span<const InputColumn> inputs, double unit_lambda,
+               double noise);
 
   /// The parameters have independent normal priors around 0, with these standard deviations.
   [[nodiscard]] const Vector& prior_spreads() const { return spreads_; }
@@ -61,6 +62,7 @@ class LearnedTerms {
   Index pieces_ = 0;
   Index inputs_;
   double unit_lambda_;
+  double noise_;
   Vector spreads_;
 };
 

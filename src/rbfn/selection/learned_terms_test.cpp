@@ -60,7 +60,7 @@ double log_determinant(Matrix matrix) {
 BOOST_FIXTURE_TEST_SUITE(learned_terms, SmallTable)
 
 BOOST_AUTO_TEST_CASE(the_gradient_is_that_of_the_finished_recipe) {
-  const LearnedTerms terms(rows.x, inputs, 2);
+  const LearnedTerms terms(rows.x, inputs, 2, 0.1);
   const Vector at = 0.3 * random_matrix(terms.prior_spreads().size(), 1, 4);
   const Matrix expected = central_differences(at.transpose(), [&](const Matrix& parameters) {
     return Vector::Constant(
@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(the_class_loss_has_its_derivatives) {
 }
 
 BOOST_AUTO_TEST_CASE(a_map_with_curves_has_its_inverse_and_gradient_beyond_its_knots_too) {
-  const LearnedTerms terms(rows.x, inputs, 1);
+  const LearnedTerms terms(rows.x, inputs, 1, 0.1);
   const InputMap map =
       terms.recipe(0.5 * random_matrix(terms.prior_spreads().size(), 1, 4)).main().map;
   const Matrix u = 3 * random_matrix(20, 4, 7);

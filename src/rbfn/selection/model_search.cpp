@@ -70,7 +70,7 @@ Plan plan_classifier(const Survey& survey, const Request& request, const SearchS
   Candidate plain;
   if (may_learn_terms(*plan.set, space)) {
     plain = rough_classifier(*plan.set, space);
-    learned = learn_terms(*plan.set, space, plain.recipe.tail);
+    learned = learn_terms(*plan.set, space, plain.recipe);
   }
   // A win by the unseen loss alone spares the rest of the plain search.
   if (!adopt_if_better(plan, learned, plain,
@@ -100,7 +100,7 @@ Plan plan_regression(const Request& request, const SearchSpace& space, Contested
       has_model && !plan.crosses_gaps() && may_learn_terms(*plan.set, space)) {
     const double share =
         is_smooth(plain.recipe.main().kernel) ? kSmoothRivalShare : kRoughRivalShare;
-    if (adopt_if_better(plan, learn_terms(*plan.set, space, plain.recipe.tail), plain, share)) {
+    if (adopt_if_better(plan, learn_terms(*plan.set, space, plain.recipe), plain, share)) {
       return plan;
     }
   }

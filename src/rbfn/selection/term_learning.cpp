@@ -132,8 +132,10 @@ double loss_of(const TrainingSet& set, const Rows& rows, const Matrix& residuals
   if (set.classifies()) {
     return calibrated_loss(class_sample(set, rows, {residuals}));
   }
-  return rows.each_weight().dot(
-      residuals.cwiseAbs2().lazyProduct(set.output_variance().cwiseMax(1e-300).cwiseInverse()));
+  // One odd row would decide a sum of squares.
+  const Vector sizes = residuals.cwiseAbs().lazyProduct(
+      set.output_variance().cwiseMax(1e-300).cwiseSqrt().cwiseInverse());
+  return std::pow(rows.each_weight().dot(sizes), 2);
 }
 
 }  // namespace
@@ -161,15 +163,18 @@ bool leans_on_many_levels(const TrainingSet& set, const Recipe& recipe) {
   });
 }
 
-Learned learn_terms(const TrainingSet& set, const SearchSpace& space,
-                    const PolynomialTail& tail) try {
+Learned learn_terms(const TrainingSet& set, const SearchSpace& space, const Recipe& plain) try {
   const Rows drawn = set.draw(kLearningRows, derive_seed(space.seed, {2}));
   const Rows rows = drawn.select(RandomStream(space.seed).sample(drawn.size(), drawn.size()));
   const Rows judged = rows.select(indices_below(std::min(rows.size(), kJudgedRows)));
-  const LearnedTerms terms(rows.x, space.inputs, set.distinct().typical_weight);
+  const double unit = set.distinct().typical_weight;
+  const LearnedTerms terms(rows.x, space.inputs, unit,
+                           set.classifies() ? kMostStartingLambda
+                                            : std::clamp(plain.lambda / unit, kLeastStartingLambda,
+                                                         kMostStartingLambda));
   const auto recipe_at = [&](const Vector& parameters) {
     Recipe recipe = terms.recipe(parameters);
-    recipe.tail = tail;
+    recipe.tail = plain.tail;
     return recipe;
   };
 

@@ -22,13 +22,15 @@ struct Learned {
 [[nodiscard]] bool leans_on_many_levels(const TrainingSet& set, const Recipe& recipe);
 
 /// Several learners each leave out one fold of the rows, and descend by Adam (Kingma and Ba 2015)
-/// on small blocks of the others. Their parameters are averaged. The cost does not grow with the
-/// rows. The losses are infinite if rounding stops the descent.
+/// on small blocks of the others. Their parameters are averaged. The plain recipe gives the tail
+/// and a start for lambda. The cost does not grow with the rows. The losses are infinite if
+/// rounding stops the descent.
 [[nodiscard]] Learned learn_terms(const TrainingSet& set, const SearchSpace& space,
-                                  const PolynomialTail& tail);
+                                  const Recipe& plain);
 
-/// Of some of the set's rows: the squared errors, each output's over its variance, or the
-/// calibrated log loss of classes. Infinite where rounding ruins the fit.
+/// Of some of the set's rows: the square of the summed absolute errors, each output's in its own
+/// standard deviations, or the calibrated log loss of classes. Infinite where rounding ruins the
+/// fit.
 [[nodiscard]] double left_out_loss(const TrainingSet& set, const Recipe& recipe, const Rows& rows);
 
 }  // namespace rbfn::internal

@@ -241,7 +241,9 @@ inline constexpr double kShareSpread = 1;
 inline constexpr double kRoughNarrowing = 7;
 inline constexpr double kStartingShareLogit = 3;
 inline constexpr double kStartingDirection = 0.05;
-inline constexpr double kStartingLearnedLambda = 0.1;
+/// Lambda starts at a plain regression's, within these, and for classes at the second.
+inline constexpr double kLeastStartingLambda = 0.01;
+inline constexpr double kMostStartingLambda = 0.1;
 inline constexpr double kLeastLearnedLambda = 1e-4;
 /// It lets a block have a mean of its own.
 inline constexpr double kBlockMeanVariance = 0.3;
@@ -284,6 +286,7 @@ inline constexpr Index kMostCellRows = 2048;
 /// Targets with less noise than this are a surface, which should have no steps between cells.
 inline constexpr double kLeastNoisyLambda = 1e-4;
 inline constexpr Index kSharedCenters = 512;
+inline constexpr Index kCentersAsDearAsCells = 1024;
 
 // Missing cells
 
@@ -399,7 +402,7 @@ inline constexpr double kMostProcessShare = 0.5;
 inline constexpr Index kFolds = 10;
 inline constexpr Index kNestedRowsPerParameter = 25;
 inline constexpr Index kMostNestedRows = 400;
-/// A search among more than kFewFeatures is too slow to repeat so often.
+/// A search among more than kFewFeatures is too slow to repeat so often, or for each kernel.
 inline constexpr Index kWideNestedFolds = 5;
 /// Large tables stop at the folds that have tested this many rows.
 inline constexpr Index kEnoughTestedRows = 2000;

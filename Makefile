@@ -15,6 +15,7 @@ BUILD := $(if $(IN_CONDA),build-conda,build)
 # The system's MPI was built for the system's compiler, so that environment goes without.
 CMAKE_FLAGS ?= $(if $(IN_CONDA),-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
 INSTALL ?= yes
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 PYTHON ?= $(if $(IN_CONDA),python3,$(or $(wildcard /usr/bin/python3),python3))
 
 # Debian packages, by what they are needed for.

@@ -1,7 +1,6 @@
 # `make compare`: rbfn beside its peers. ONLY=REGEX reruns some of the jobs of bench/peers/jobs.py.
 
 ONLY ?=
-CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 PEER_ENV := $(BUILD)/peers
 PEER_PYTHON ?= $(if $(IN_CONDA),python,$(if $(CONDA),$(PEER_ENV)/bin/python,/usr/bin/python3))
 

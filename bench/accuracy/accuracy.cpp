@@ -31,6 +31,7 @@ constexpr std::array kSets{PublicSet{"yacht", "yacht", 0.67},
                            PublicSet{"energy", "energy", 0.54},
                            PublicSet{"concrete", "concrete", 4.82},
                            PublicSet{"wine", "wine-quality-red", 0.62},
+                           PublicSet{"kin8nm", "kin8nm", 0.08},
                            PublicSet{"power", "power-plant", 4.01},
                            PublicSet{"protein", "protein-tertiary-structure", 4.27}};
 

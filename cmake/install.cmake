@@ -16,7 +16,7 @@ foreach(header rbfn
     kernels/input_map kernels/kernel kernels/monotone_map kernels/polynomial_tail spatial/partition
     solvers/path_scores solvers/ridge solvers/ridge_path centers/kmeans
     network/encoding network/link network/network network/parameters perceptron/perceptron selection/settings
-    models/fit models/model models/options models/summary
+    models/fit models/interpolate models/model models/options models/summary
     validation/estimate validation/grid validation/run_plan validation/scores validation/validate
     validation/validation
     tables/table_file tables/table_options io/file_rows io/model_file io/read_table)

@@ -19,6 +19,16 @@ function(rbfn_configure target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# find_package, which lists the packages of a missing library so that one message can name them all.
+macro(rbfn_find arguments debian conda)
+  find_package(${arguments} QUIET)
+  string(REGEX MATCH "^[^;]+" library "${arguments}")
+  if(NOT ${library}_FOUND)
+    string(APPEND missing_debian " ${debian}")
+    string(APPEND missing_conda " ${conda}")
+  endif()
+endmacro()
+
 # rbfn_glob(SOURCES TESTS folder...) lists the folders' sources and their *_test.cpp files.
 function(rbfn_glob sources tests)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)

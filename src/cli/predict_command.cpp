@@ -86,10 +86,7 @@ class PredictCommand final : public Command {
     require_format(output_, {map_.cell_size ? "asc" : "csv"});
     const ThreadLimit limit(threads_);
     SavedModel saved = load_model(model_);
-    for (Variable& input : saved.schema.inputs) {
-      input.admits_new = !strict_ && input.type == ColumnType::text;
-      input.may_be_missing = input.may_be_missing && !strict_ && !drop_missing_;
-    }
+    saved.schema.prepare_for_new_rows(strict_, drop_missing_);
     columns_.inputs = columns_.inputs || !grid_.empty();
     OutputFile output(output_);
     const Progress progress = is_standard_output(output_) && isatty(STDOUT_FILENO) != 0

@@ -1,16 +1,15 @@
 #include "cli/prediction_table.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cli/class_names.hpp"
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/data/metrics.hpp"
 #include "rbfn/tables/csv_text.hpp"
+#include "rbfn/tables/table_checks.hpp"
 #include "rbfn/tables/text.hpp"
 
 namespace rbfn::cli {
@@ -44,15 +43,6 @@ std::pair<RowVector, RowVector> near_ranges(const SavedModel& saved) {
     column += input.width();
   }
   return ends;
-}
-
-/// The first few, in brackets after a space.
-std::string in_brackets(const std::vector<std::string>& items) {
-  constexpr std::size_t kMostListed = 5;
-  const std::size_t listed = std::min(items.size(), kMostListed);
-  return fmt::format(
-      " ({}{})", fmt::join(std::span(items).first(listed), ", "),
-      listed < items.size() ? fmt::format(" and {} more", items.size() - listed) : "");
 }
 
 }  // namespace
@@ -241,23 +231,8 @@ PredictionTable::Counts PredictionTable::count_unusual(const Matrix& x, Index ro
 }
 
 void PredictionTable::note_causes(const Table& table, const Selection& inputs) {
-  const bool exact = inputs.schema.exact_labels;
-  for (const Variable& input : inputs.schema.inputs) {
-    const Column& column = table.columns[input.column];
-    if (column.missing > 0 && !input.may_be_missing) {
-      incomplete_columns_.push_back(fmt::format("'{}'", printable(input.name)));
-    }
-    std::set<std::string> known;
-    for (const std::string& category : input.categories) {
-      known.insert(text_key(category, exact));
-    }
-    for (const std::string& label : column.labels) {
-      if (!known.contains(text_key(label, exact))) {
-        unseen_categories_.push_back(
-            fmt::format("'{}' in '{}'", printable(label), printable(input.name)));
-      }
-    }
-  }
+  incomplete_columns_ = list_incomplete_inputs(table, inputs.schema);
+  unseen_categories_ = list_unseen_categories(table, inputs.schema);
 }
 
 std::vector<std::string> PredictionTable::notes() const {
@@ -267,11 +242,11 @@ std::vector<std::string> PredictionTable::notes() const {
       notes.push_back(fmt::format("{}{}{}", before, counted(rows, "row"), after));
     }
   };
-  add(counts_(0), "wrote NA for ", " with a missing input" + in_brackets(incomplete_columns_));
+  add(counts_(0), "wrote NA for ", " with a missing input" + incomplete_columns_);
   add(counts_(3), "predicted ", " with a missing input from the training rows that lacked it too");
   add(counts_(1), "extrapolated for ", " far outside the range of the training data");
   add(counts_(2), "took a category that the model has not seen as an average one in ",
-      in_brackets(unseen_categories_));
+      unseen_categories_);
   return notes;
 }
 

@@ -58,8 +58,8 @@ class PredictionTable {
   RowVector least_near_;
   RowVector most_near_;
   Counts counts_ = Counts::Zero();
-  std::vector<std::string> incomplete_columns_;
-  std::vector<std::string> unseen_categories_;
+  std::string incomplete_columns_;
+  std::string unseen_categories_;
 };
 
 }  // namespace rbfn::cli

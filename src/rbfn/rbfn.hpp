@@ -11,6 +11,7 @@
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/io/read_table.hpp"
 #include "rbfn/models/fit.hpp"
+#include "rbfn/models/interpolate.hpp"
 #include "rbfn/solvers/ridge.hpp"
 #include "rbfn/solvers/ridge_path.hpp"
 #include "rbfn/validation/validate.hpp"

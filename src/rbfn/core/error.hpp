@@ -63,6 +63,12 @@ class DataError : public Error {
   using Error::Error;
 };
 
+/// A job that would not fit in the memory that is left.
+class MemoryError : public DataError {
+ public:
+  using DataError::DataError;
+};
+
 /// A computation that diverged, or that rounding would ruin.
 class NumericalError : public Error {
  public:

@@ -43,7 +43,7 @@ void require_memory(Index rows, Index columns, double count, std::string_view wa
     return;
   }
   if (const double available = available_memory(); each * count > available) {
-    throw DataError(fmt::format(
+    throw MemoryError(fmt::format(
         "a dense {} x {} matrix takes {:.4g} GB of memory, this job needs {:.4g} GB and there are "
         "{:.3g} GB; {}",
         rows, columns, each / kGigabyte, each * count / kGigabyte, available / kGigabyte, way_out));

@@ -8,7 +8,7 @@
 
 namespace rbfn::internal {
 
-/// Throws DataError if `count` more dense rows x columns matrices exceed the available memory.
+/// Throws MemoryError if `count` more dense rows x columns matrices exceed the available memory.
 void require_memory(Index rows, Index columns, double count, std::string_view way_out);
 
 /// parallel_for for jobs that may each need much memory, such as the folds of a validation. Jobs

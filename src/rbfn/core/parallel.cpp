@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <exception>
 #include <mutex>
+#include <utility>
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/core/machine.hpp"
@@ -18,6 +19,7 @@ constexpr int kMostThreads = 1024;
 
 thread_local int thread_limit = 0;
 thread_local bool in_loop = false;
+thread_local const std::atomic<bool>* stop_flag = nullptr;
 
 int default_threads() {
   const char* const given = std::getenv("OMP_NUM_THREADS");
@@ -39,6 +41,16 @@ ThreadLimit::ThreadLimit(int threads) : previous_(thread_limit) {
 
 ThreadLimit::~ThreadLimit() { thread_limit = previous_; }
 
+StopScope::StopScope(const std::atomic<bool>* flag) : previous_(std::exchange(stop_flag, flag)) {}
+
+StopScope::~StopScope() { stop_flag = previous_; }
+
+void throw_if_stopped() {
+  if (stop_flag != nullptr && *stop_flag) {
+    throw Stopped();
+  }
+}
+
 int thread_count() {
   static const int usual = default_threads();
   static const int most = affordable_threads().value_or(kMostThreads);
@@ -49,6 +61,7 @@ void parallel_for(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)
   const auto threads = static_cast<int>(std::min<std::ptrdiff_t>(count, thread_count()));
   if (threads <= 1) {
     for (std::ptrdiff_t item = 0; item < count; ++item) {
+      throw_if_stopped();
       body(item);
     }
     return;
@@ -57,10 +70,12 @@ void parallel_for(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)
   std::mutex mutex;
   std::ptrdiff_t failed_item = count;
   std::exception_ptr failure;
-  share_work(threads - 1, [&] {
+  share_work(threads - 1, [&, flag = stop_flag] {
+    const StopScope scope(flag);
     in_loop = true;
     for (std::ptrdiff_t item = next++; item < count; item = next++) {
       try {
+        throw_if_stopped();
         body(item);
       } catch (...) {
         // Lower items were handed out earlier, so they still finish and can take precedence.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <exception>
 #include <functional>
 
 namespace rbfn {
@@ -19,6 +21,25 @@ class ThreadLimit {
  private:
   int previous_;
 };
+
+/// Until the end of the scope, the loops started by this thread throw Stopped between their items,
+/// once another thread has set the flag.
+class StopScope {
+ public:
+  explicit StopScope(const std::atomic<bool>* flag);
+  ~StopScope();
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+
+ private:
+  const std::atomic<bool>* previous_;
+};
+
+/// It is no Error, so that no retry takes it for a failed attempt.
+struct Stopped : std::exception {};
+
+/// For a long loop that is not parallel.
+void throw_if_stopped();
 
 /// The number of threads that a loop started here would use.
 [[nodiscard]] int thread_count();

@@ -4,6 +4,13 @@
 
 namespace rbfn {
 
+void Schema::prepare_for_new_rows(bool strict, bool drop_missing) {
+  for (Variable& input : inputs) {
+    input.admits_new = !strict && input.type == ColumnType::text;
+    input.may_be_missing = input.may_be_missing && !strict && !drop_missing;
+  }
+}
+
 Index Schema::width() const {
   Index total = 0;
   for (const Variable& input : inputs) {

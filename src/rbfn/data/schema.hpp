@@ -43,6 +43,10 @@ struct Schema {
   std::size_t table_columns = 0;
   bool exact_labels = false;
 
+  /// Unless `strict`, lets the inputs take unseen categories, and keeps their leave to be missing
+  /// unless such rows are to be dropped.
+  void prepare_for_new_rows(bool strict, bool drop_missing);
+
   [[nodiscard]] Index width() const;
   /// A name for each column of x; a category's is "column=label".
   [[nodiscard]] std::vector<std::string> input_names() const;

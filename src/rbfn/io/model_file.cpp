@@ -180,6 +180,16 @@ Json document_of(const SavedModel& saved, ArrayForm form) {
 
 }  // namespace
 
+Model with_class_names(const Model& model, const Variable& target) {
+  std::optional<Classes> classes = model.classes();
+  if (classes && target.type == ColumnType::text) {
+    for (const double index : classes->labels) {
+      classes->names.push_back(target.categories.at(static_cast<std::size_t>(index)));
+    }
+  }
+  return Model(model.function(), std::move(classes));
+}
+
 void check_schema(const Schema& schema, const Model& model) {
   const Index targets = model.classes() ? 1 : model.outputs();
   if (schema.width() != model.inputs() || std::ssize(schema.targets) != targets) {

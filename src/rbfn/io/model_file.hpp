@@ -50,6 +50,9 @@ inline void save_model(const std::filesystem::path& path, const Model& model) {
 /// Whether text that starts like this could be a model file.
 [[nodiscard]] bool starts_as_json(std::string_view text);
 
+/// The model, with the text of a text target's classes.
+[[nodiscard]] Model with_class_names(const Model& model, const Variable& target);
+
 /// Throws DataError unless the schema describes the model's inputs and targets.
 void check_schema(const Schema& schema, const Model& model);
 

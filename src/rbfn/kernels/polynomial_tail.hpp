@@ -7,8 +7,12 @@
 namespace rbfn {
 
 /// The monomials of t = (feature - origin) / scale, for some of the features, up to a degree from
-/// -1 (none) to 2, in the order 1; t_1 ... t_d; t_1 t_1, t_1 t_2 ... t_1 t_d, t_2 t_2 ... t_d t_d.
+/// -1 (none) on, in the order 1; t_1 ... t_d; t_1 t_1, t_1 t_2 ... t_1 t_d, t_2 t_2 ... t_d t_d;
+/// t_1 t_1 t_1 and so on.
 struct PolynomialTail {
+  /// Monomials of a higher degree are alike to rounding.
+  static constexpr int kMostDegree = 16;
+
   int degree = -1;
   std::vector<Index> features{};
   Vector origin{};

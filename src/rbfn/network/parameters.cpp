@@ -152,9 +152,10 @@ void check_parameters(const NetworkParameters& network) {
                  "a term in each expansion, and links for its outputs");
     for (const Term& term : expansion.terms) {
       check_term(term, features, expansion.outputs());
-      require_that(expansion.tail.degree >= least_degree(term.kernel) && expansion.tail.degree <= 2,
-                   "a degree from its kernel's least to 2");
     }
+    require_that(
+        expansion.tail.degree >= -1 && expansion.tail.degree <= PolynomialTail::kMostDegree,
+        fmt::format("a degree from -1 to {}", PolynomialTail::kMostDegree));
     check_scaling(expansion.tail, features);
     require_part("coefficients", expansion.coefficients, expansion.tail.terms(),
                  expansion.outputs());

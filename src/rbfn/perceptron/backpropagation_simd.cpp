@@ -2,6 +2,7 @@
 #include <array>
 #include <random>
 
+#include "rbfn/core/parallel.hpp"
 #include "rbfn/perceptron/backpropagation.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -87,6 +88,7 @@ class Batch {
 
   void run_epoch(double learning_rate, double momentum) {
     for (Index left = runs_.front()->train.x.cols(); left > 0; left -= kChunk) {
+      throw_if_stopped();
       const Index count = std::min(left, kChunk);
       for (Index lane = 0; lane < std::ssize(runs_); ++lane) {
         const TrainingRun& run = *runs_[lane];

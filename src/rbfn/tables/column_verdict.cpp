@@ -170,16 +170,8 @@ void ColumnJudge::describe(Table& table, std::size_t column, const LabelBook& bo
     result.type = ColumnType::empty;
   } else if (holds_labels(column)) {
     result.type = ColumnType::text;
-    result.problem = book.is_full() ? fmt::format(
-                                          "column '{}' has more distinct texts than the "
-                                          "limit of {}; leave it out with --ignore",
-                                          name, kMostLabels)
-                                    : problem_of_labels(table, column);
-    if (!book.merged().empty()) {
-      result.note = fmt::format(
-          "in column '{}', '{}' and '{}' are one label; --exact-labels keeps them apart", name,
-          printable(book.merged()[0]), printable(book.merged()[1]));
-    }
+    result.problem = problem_of_labels(table, column);
+    describe_labels(result, book);
   } else {
     result.type = static_cast<ColumnType>(tally.main_kind());
     result.problem = problem_of_values(table, column);
@@ -191,12 +183,30 @@ void ColumnJudge::describe(Table& table, std::size_t column, const LabelBook& bo
           "thousands",
           name, tally.likely_first.text);
     }
-    result.mean = tally.values.sum / static_cast<double>(tally.values.count);
-    result.least = tally.values.least;
-    result.greatest = tally.values.greatest;
-    result.whole_numbers = tally.values.whole_numbers;
-    result.increasing = tally.values.increasing;
+    describe_values(result, tally.values);
   }
+}
+
+void describe_labels(Column& column, const LabelBook& book) {
+  const std::string name = printable(column.name);
+  if (book.is_full()) {
+    column.problem = fmt::format(
+        "column '{}' has more distinct texts than the limit of {}; leave it out with --ignore",
+        name, kMostLabels);
+  }
+  if (!book.merged().empty()) {
+    column.note =
+        fmt::format("in column '{}', '{}' and '{}' are one label; --exact-labels keeps them apart",
+                    name, printable(book.merged()[0]), printable(book.merged()[1]));
+  }
+}
+
+void describe_values(Column& column, const Statistics& values) {
+  column.mean = values.sum / static_cast<double>(values.count);
+  column.least = values.least;
+  column.greatest = values.greatest;
+  column.whole_numbers = values.whole_numbers;
+  column.increasing = values.increasing;
 }
 
 void refuse_totals_row(const Table& table, std::span<const ColumnTally> tallies,

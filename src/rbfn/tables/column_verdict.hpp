@@ -42,6 +42,10 @@ class ColumnJudge {
   std::array<bool, 2> proven_{};
 };
 
+/// Each fills in what a column's labels, or its values, say of it.
+void describe_labels(Column& column, const LabelBook& book);
+void describe_values(Column& column, const Statistics& values);
+
 /// Throws DataError if the last row is labelled as a total or a mean and holds one.
 void refuse_totals_row(const Table& table, std::span<const ColumnTally> tallies,
                        std::span<const LabelBook> books,

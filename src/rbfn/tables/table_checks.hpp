@@ -19,4 +19,9 @@ namespace rbfn::internal {
                                                                const ColumnChoice& choice,
                                                                Index used, Index incomplete);
 
+/// For a note on new rows, the first few in brackets after a space, or nothing: of the needed
+/// inputs that have a missing cell, and of the labels that are none of their input's categories.
+[[nodiscard]] std::string list_incomplete_inputs(const Table& table, const Schema& schema);
+[[nodiscard]] std::string list_unseen_categories(const Table& table, const Schema& schema);
+
 }  // namespace rbfn::internal

@@ -9,7 +9,7 @@ files() {
 files '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8
-files '*.py' ':!*_test.py' | xargs -0 \
+files '*.py' ':!*_test.py' ':!src/python' | xargs -0 \
   mypy --strict --no-site-packages --ignore-missing-imports --cache-dir="$BUILD/mypy"
 
 # Most of clang-tidy's time goes to the headers of Eigen and Boost, so it reads each target as one

@@ -24,8 +24,7 @@ void describe_function(Json& report, const Network& function) {
   const Expansion& first = function.parameters().expansions.front();
   report["model"] = "rbf";
   report["kernel"] = name_of(first.terms.front().kernel);
-  report["centers"] =
-      first.cells.empty() ? first.terms.front().centers.rows() : first.own_centers();
+  report["centers"] = first.main_centers();
   report["degree"] = first.tail.degree;
   report["has_deviation"] = function.has_deviation();
 }

@@ -44,9 +44,7 @@ void describe_solution(const Request& request, const Plan& plan, const Solved& s
   summary.repeated_rows =
       set.complete() ? std::optional(set.rows() - set.solver_rows()) : std::nullopt;
   summary.kernel = recipe.main().kernel;
-  summary.centers = recipe.solver == SolverKind::cells
-                        ? solved.expansion.own_centers()
-                        : solved.expansion.terms.front().centers.rows();
+  summary.centers = solved.expansion.main_centers();
   summary.center_method = plan.center_method;
   summary.centers_given = request.centers == Request::Centers::given;
   summary.penalty = recipe.penalty;

@@ -68,7 +68,8 @@ Matrix Encoding::apply(const MatrixView& given) const {
   if (is_identity()) {
     return given;
   }
-  const Matrix x = filled(given);
+  const Matrix copy = admits_missing() ? filled(given) : Matrix();
+  const MatrixView x = admits_missing() ? MatrixView(copy) : given;
   Matrix u(x.rows(), features());
   for (Index first = 0; const ColumnEncoding& one : columns) {
     auto part = u.middleCols(first, one.features());

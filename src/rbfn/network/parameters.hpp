@@ -80,6 +80,10 @@ struct Expansion {
   [[nodiscard]] Index outputs() const { return terms.front().weights.cols(); }
   /// Those of the cells, all together.
   [[nodiscard]] Index own_centers() const;
+  /// As a summary counts them: those of the cells, or else of the first term.
+  [[nodiscard]] Index main_centers() const {
+    return cells.empty() ? terms.front().centers.rows() : own_centers();
+  }
 };
 
 /// Targets that share nothing have an expansion each.

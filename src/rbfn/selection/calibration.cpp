@@ -40,6 +40,7 @@ class CalibrationLoss {
                 1 / static_cast<double>(outputs.cols())) /
                (rows + 1);
     weights_ = sample.weights(chosen) / sample.weights(chosen).mean();
+    prior_ = prior_precision();
   }
 
   [[nodiscard]] Vector start() const {
@@ -57,7 +58,7 @@ class CalibrationLoss {
 
   [[nodiscard]] double value(const Vector& at) const {
     const Eigen::ArrayXXd chances = softmax(centered(at).logits(outputs_.matrix()));
-    return 0.5 * (at - start()).dot(prior_precision() * (at - start())) -
+    return 0.5 * (at - start()).dot(prior_ * (at - start())) -
            (weights_ * (targets_ * chances.max(1e-300).log()).rowwise().sum()).sum();
   }
 
@@ -79,7 +80,7 @@ class CalibrationLoss {
 
     const Eigen::ArrayXXd weighted = p.colwise() * weights_;
     const Eigen::ArrayXXd misses = (p - targets_).colwise() * weights_;
-    Matrix information = prior_precision();
+    Matrix information = prior_;
     Vector step = information * (start() - at);
     for (Index j = 0; j < std::ssize(d_common); ++j) {
       step(j) -= (misses * d_common[j]).sum();
@@ -129,6 +130,7 @@ class CalibrationLoss {
   }
 
   Vector center_;
+  Matrix prior_;
   Eigen::ArrayXXd outputs_;
   Eigen::ArrayXXd targets_;
   Eigen::ArrayXd weights_;

@@ -16,7 +16,7 @@ namespace rbfn::internal {
 /// so it belongs in the calibration and not in the least squares.
 [[nodiscard]] std::map<double, double> class_weight_factors(const TrainingSet& set);
 
-/// The start of that search: one width, by evidence on a few blocks.
+/// A quick stand-in for choose_classifier(): one width, by evidence on a few blocks.
 [[nodiscard]] Candidate rough_classifier(const TrainingSet& set, const SearchSpace& given);
 
 }  // namespace rbfn::internal

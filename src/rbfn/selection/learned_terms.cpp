@@ -200,13 +200,13 @@ Vector LearnedTerms::map_gradient(const InputMap& map, const Matrix& features,
 Vector LearnedTerms::gradient(const Vector& parameters, const Rows& rows,
                               const LossDerivatives& loss) const {
   const InputMap smooth_map = map_of(0, parameters);
-  const InputMap rough_map = map_of(1, parameters);
+  const InputMap second_map = rough_map(parameters);
   const Matrix directions = directions_of(parameters);
   const Index size = smooth_map.size();
   Matrix smooth_points(rows.size(), size + kDirections);
   const auto v = smooth_points.leftCols(size) = smooth_map.apply(rows.x);
   smooth_points.rightCols(kDirections) = product(v, directions);
-  const Matrix rough_points = rough_map.apply(rows.x);
+  const Matrix rough_points = second_map.apply(rows.x);
 
   const double share = logistic(parameters.tail(2)(0));
   const double lambda = lambda_of(parameters);
@@ -227,7 +227,7 @@ Vector LearnedTerms::gradient(const Vector& parameters, const Rows& rows,
   Vector gradient(parameters.size());
   gradient << map_gradient(smooth_map, rows.x,
                            d_smooth.leftCols(size) + product(d_across, transposed(directions))),
-      map_gradient(rough_map, rows.x, d_rough), product(transposed(v), d_across).reshaped(),
+      map_gradient(second_map, rows.x, d_rough), product(transposed(v), d_across).reshaped(),
       d_share * share * (1 - share),
       weights.diagonal().dot(noise) * (lambda - unit_lambda_ * kLeastLearnedLambda);
   return gradient;

@@ -38,6 +38,8 @@ class LearnedTerms {
 
   /// With a constant tail.
   [[nodiscard]] Recipe recipe(const Vector& parameters) const;
+  /// That of its second term, without the cost of the first one's metric.
+  [[nodiscard]] InputMap rough_map(const Vector& parameters) const { return map_of(1, parameters); }
   /// Of a loss of the covariance of these rows, with respect to the parameters.
   [[nodiscard]] Vector gradient(const Vector& parameters, const Rows& rows,
                                 const LossDerivatives& loss) const;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "rbfn/core/parallel.hpp"
-#include "rbfn/data/quantile.hpp"
 #include "rbfn/data/reservoir.hpp"
 #include "rbfn/data/schema.hpp"
 #include "rbfn/selection/thresholds.hpp"
@@ -27,7 +26,8 @@ double median_of_known(const Rows& rows, Index column) {
 }  // namespace
 
 MissingCells find_missing_cells(const RowSource& source, const Request& request) {
-  const Schema schema = source.schema() != nullptr ? *source.schema() : Schema();
+  const Schema none;
+  const Schema& schema = source.schema() != nullptr ? *source.schema() : none;
   if (!request.takes_missing() ||
       !(request.missing_inputs || std::ranges::any_of(schema.inputs, &Variable::may_be_missing))) {
     return {};

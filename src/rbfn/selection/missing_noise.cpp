@@ -16,9 +16,12 @@ namespace {
 Eigen::ArrayXd noise_ratios(const LikelihoodData& data, const Recipe& recipe,
                             const std::vector<Index>& marks) {
   const Likelihood likelihood(data, recipe);
+  if (!std::isfinite(likelihood.value())) {
+    return Eigen::ArrayXd::Ones(std::ssize(marks));
+  }
   Matrix sums = Matrix::Zero(std::ssize(marks), 2);
   ColumnMoments standardized;
-  for (std::size_t b = 0; std::isfinite(likelihood.value()) && b < data.blocks.size(); ++b) {
+  for (std::size_t b = 0; b < data.blocks.size(); ++b) {
     const LeftOut left_out = likelihood.left_out(b);
     const Eigen::ArrayXd precisions = left_out.spreads.cwiseInverse();
     const Eigen::ArrayXd squares =
@@ -28,9 +31,6 @@ Eigen::ArrayXd noise_ratios(const LikelihoodData& data, const Recipe& recipe,
     terms << precisions * squares, precisions;
     multiply_into(sums, 1, 1, transposed(Matrix(data.blocks[b].x(Eigen::indexing::all, marks))),
                   terms);
-  }
-  if (!std::isfinite(likelihood.value())) {
-    return Eigen::ArrayXd::Ones(sums.rows());
   }
   const Eigen::ArrayXd ratios =
       sums.col(0).array() / sums.col(1).array() / standardized.scaling().mean(0);

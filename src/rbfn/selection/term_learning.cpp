@@ -100,7 +100,7 @@ class Learner {
     const Index pool =
         std::min(rows_.size(), block_rows() * kPoolFactors.at(number % kPoolFactors.size()));
     if (mapped_.size() == 0 || number % kBlocksPerMapping == 0) {
-      mapped_ = terms_.recipe(parameters).terms.back().map.apply(rows_.x);
+      mapped_ = terms_.rough_map(parameters).apply(rows_.x);
     }
     const Index first = random_.below(rows_.size() - pool + 1);
     const Vector distances =

@@ -33,4 +33,5 @@ dependencies:
   - scipy=1.18.1
   - scikit-learn=1.9.0
   - pandas=3.0.6
+  - pyarrow=24.0.0
   - threadpoolctl=3.7.0

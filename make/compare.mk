@@ -14,10 +14,11 @@ $(PEER_ENV)/bin/python: environment.yml
 	  --channel conda-forge $$(sed -n '/# Peers/,$$s/^  - //p' environment.yml)
 	touch "$@"
 
-compare: $(filter $(PEER_ENV)/%,$(PEER_PYTHON)) ## time rbfn beside SciPy, scikit-learn, ALGLIB and dlib (20 minutes)
+# Without conda there is no Python package to time, and it is shown as missing.
+compare: $(if $(filter $(PEER_ENV)/%,$(PEER_PYTHON)),$(PEER_PYTHON) wheel-site) ## time rbfn beside SciPy, scikit-learn, ALGLIB and dlib (20 minutes)
 	$(call setup,build compare)
 	$(call compile,adapters rbfn_cli regularization_sweep,-DRBFN_BUILD_PEERS=ON)
-	"$(PEER_PYTHON)" bench/peers/compare.py --build "$(BUILD)" --out results --only '$(ONLY)'
+	PYTHONPATH="$(WHEEL_SITE)" "$(PEER_PYTHON)" bench/peers/compare.py --build "$(BUILD)" --out results --only '$(ONLY)'
 	@$(MAKE) figures report
 
 made_by := make compare

@@ -9,7 +9,7 @@ WHEEL_SITE := $(abspath $(BUILD)/wheel-site)
 PACKAGES_wheel := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
   libfmt-dev libnanoflann-dev libicu-dev nlohmann-json3-dev libboost-dev
 
-.PHONY: wheel wheel-site test-python lint-python bench-python
+.PHONY: wheel wheel-site test-python lint-python
 
 $(WHEEL_ENV)/bin/python: src/python/environment.yml
 	"$(CONDA)" create --yes --quiet --prefix "$(abspath $(WHEEL_ENV))" --override-channels \
@@ -31,12 +31,6 @@ test-python: wheel-site ## build the Python package, and test it beside the comm
 	$(call setup,build)
 	$(call compile,rbfn_cli)
 	PATH="$(abspath $(BUILD)):$$PATH" PYTHONPATH="$(WHEEL_SITE)" "$(WHEEL_PYTHON)" -m pytest -q src/python
-
-bench-python: wheel-site
-	$(call setup,build compare)
-	$(call compile,library_times,-DRBFN_BUILD_PEERS=ON)
-	PYTHONPATH="$(WHEEL_SITE)" "$(WHEEL_PYTHON)" bench/peers/python_overhead.py --build "$(BUILD)" --out results
-	@$(MAKE) report
 
 # Python.h does not see that clang 14 has those atomics.
 lint-python: $(WHEEL_TOOLS)

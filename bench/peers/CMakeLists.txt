@@ -18,10 +18,6 @@ endfunction()
 rbfn_add_adapter(rbfn_adapter rbfn)
 rbfn_add_adapter(limits rbfn)
 
-add_executable(library_times library_times.cpp)
-rbfn_configure(library_times)
-target_link_libraries(library_times PRIVATE rbfn)
-
 # dlib's loops are templates, so they get every instruction of this CPU.
 find_package(dlib QUIET)
 if(dlib_FOUND)

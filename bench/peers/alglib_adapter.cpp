@@ -25,12 +25,21 @@ void serve_spline(const Task& task, const Values& x, const Values& y, const Valu
   const alglib::real_2d_array rows = side_by_side(x, y);
   const bool gradient = task.kind == "gradient";
   alglib::rbfmodel model;
-  Values predicted(queries.rows, gradient ? x.columns : 1);
+  Values predicted(queries.rows, gradient ? x.columns : y.columns);
   const auto fit = [&] {
     alglib::rbfreport report;
-    alglib::rbfcreate(x.columns, 1, model);
+    alglib::rbfcreate(x.columns, y.columns, model);
     alglib::rbfsetpoints(model, rows);
-    alglib::rbfsetalgothinplatespline(model, task.number("lambda"));
+    const std::string& kernel = task.options.at("kernel");
+    const double lambda = task.number("lambda");
+    if (kernel == "linear") {
+      alglib::rbfsetalgobiharmonic(model, lambda);
+    } else if (kernel == "multiquadric") {
+      alglib::rbfsetalgomultiquadricmanual(model, 1 / task.number("epsilon"), lambda);
+    } else {
+      alglib::rbfsetalgothinplatespline(model, lambda);
+    }
+    task.number("degree") > 0 ? alglib::rbfsetlinterm(model) : alglib::rbfsetconstterm(model);
     alglib::rbfbuildmodel(model, report);
   };
   const auto predict = [&] {
@@ -103,11 +112,6 @@ void serve_clusters(const Task& task, const Values& x, const Values& y, const Va
     alglib::spdmatrixsolvefast(gram, count + 1, true, weights, status);
   };
   task.serve(fit, [&] {
-    Values centers(count, x.columns);
-    for (long i = 0; i < count * x.columns; ++i) {
-      centers(i % count, i / count) = clusters.c[i % count][i / count];
-    }
-    task.keep("centers", centers);
     Values predicted(queries.rows, 1);
     alglib::real_1d_array values;
     values.attach_to_ptr(queries.rows, predicted.data.data());

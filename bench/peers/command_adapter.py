@@ -41,8 +41,9 @@ def last_column(path: Path) -> Array:
     return np.loadtxt(path, delimiter=",", skiprows=1, usecols=-1)
 
 
-model = folder / "model.json"
-fit: list[str | Path] = ["fit", folder / "train.csv", "-o", model, "--no-loo", *settings]
+model = folder / f"{task.output}.json"
+fit: list[str | Path] = ["fit", folder / "train.csv", "-o", model, *settings,
+                         *["--no-loo"] * task.has("no-loo")]
 predict: list[str | Path] = ["predict", model, folder / "queries.csv", "-o", folder / "out.csv"]
 
 

@@ -15,71 +15,79 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from entrants import peers_of, ways_of
 from exchange import read_matrix
 from jobs import JOBS, Job
-from problems import inertia, prepare
+from problems import prepare
 from tools import Tool
 
 Row = dict[str, Any]
 EQUAL_ERROR = 1.05
 # A peer that is this many times slower than another, and slow in itself, is timed once.
 HOPELESS = 2
+# A peer is stopped after so many seconds, and so many times rbfn's time on top.
+PATIENCE = (10, 4)
 
 
-def time_tools(job: Job, tools: list[Tool]) -> None:
+def time_tools(job: Job, ours: list[Tool], peers: list[Tool]) -> None:
     for _ in range(job.rounds):
-        peers = [min(tool.seconds) for tool in tools[1:] if tool.seconds]
-        for tool in tools:
-            if tool is tools[0] or min(tool.seconds, default=0) < max(
-                    1, HOPELESS * min(peers, default=0)):
-                tool.run()
+        for tool in ours:
+            tool.run()
+        limit = PATIENCE[0] + PATIENCE[1] * max(ours[0].seconds, default=0)
+        fastest = min((min(tool.seconds) for tool in peers if tool.seconds), default=0)
+        for tool in peers:
+            if min(tool.seconds, default=0) < max(1, HOPELESS * fastest):
+                tool.run(limit)
 
 
 def measure(job: Job, build: Path) -> list[Row]:
     with tempfile.TemporaryDirectory(dir=build) as name:
         folder = Path(name)
-        x, error_of = prepare(job, folder)
-        tools = [Tool(tool, job, folder, build) for tool in ["rbfn", *job.peers]]
-        time_tools(job, tools)
+        error_of = prepare(job, folder)
+        ours, peers = ([Tool(tool, job, folder, build) for tool in names]
+                       for names in (ways_of(job), peers_of(job)))
+        time_tools(job, ours, peers)
         rows = []
-        for tool in tools:
+        for tool in ours + peers:
             tool.finish()
-            row: Row = {"job": job.name, "group": job.group, "size": job.size, "rows": job.rows,
-                        "tool": tool.name, "status": tool.status}
+            row: Row = {"job": job.name, "rows": job.rows, "tool": tool.name, "status": tool.status}
             rows.append(row)
-            if tool.status != "ok":
-                continue
-            median = statistics.median(tool.seconds)
-            centers = Path(f"{tool.stem}.centers")
-            clustered = centers.exists() and job.name.startswith("kmeans")
-            row |= {"seconds": median, "spread": (max(tool.seconds) - min(tool.seconds)) / median,
-                    "runs": len(tool.seconds),
-                    "error": error_of(read_matrix(Path(f"{tool.stem}.answer"))),
-                    "inertia": inertia(x, read_matrix(centers)) if clustered else "",
-                    "peak_mb": tool.peak_mb, "blas": tool.blas}
+            if tool.seconds:
+                row["seconds"] = statistics.median(tool.seconds)
+            if tool.status == "ok":
+                row |= {"spread": (max(tool.seconds) - min(tool.seconds)) / row["seconds"],
+                        "runs": len(tool.seconds),
+                        "error": error_of(read_matrix(Path(f"{tool.stem}.answer"))),
+                        "peak_mb": tool.peak_mb, "blas": tool.blas}
         return rows
 
 
 def is_as_accurate(row: Row, other: Row) -> bool:
-    return bool(row["error"] <= EQUAL_ERROR * other["error"] + 1e-9)
+    """A peer that was stopped gets the benefit of the doubt."""
+    return bool(row.get("error", 0) <= EQUAL_ERROR * other["error"] + 1e-9)
 
 
 def judge(job: Job, rows: list[Row]) -> Row:
     """Against the fastest peer that is as accurate as rbfn, or else the fastest of all."""
-    ours = rows[0]
-    verdict: Row = {key: ours.get(key, "") for key in
-                    ["job", "group", "size", "seconds", "error", "peak_mb"]}
-    peers = [row for row in rows[1:] if row["status"] == "ok"]
-    if ours["status"] != "ok" or not peers or job.target is None:
+    ways = {row["tool"]: row for row in rows if row["tool"].startswith("rbfn")}
+    peers = sorted((row for row in rows if row["tool"] not in ways and "seconds" in row),
+                   key=lambda row: float(row["seconds"]))
+    ours = ways.get("rbfn (no-loo)", ways["rbfn"])
+    verdict: Row = {"job": job.name, "family": job.family, "title": job.title, "size": job.size,
+                    **{key: ours.get(key, "") for key in ["seconds", "error", "peak_mb"]}}
+    if ours["status"] != "ok" or not peers:
         return verdict | {"verdict": ours["status"] if ours["status"] != "ok" else "no peer"}
-    peer = min([row for row in peers if is_as_accurate(row, ours)] or peers,
-               key=lambda row: float(row["seconds"]))
-    ratio = peer["seconds"] / ours["seconds"]
-    word = ("less accurate" if not is_as_accurate(ours, peer)
-            else "met" if ratio >= job.target else "missed" if ratio >= 1 else "lost")
-    return verdict | {"peer": peer["tool"], "peer_seconds": peer["seconds"],
-                      "peer_error": peer["error"], "peer_peak_mb": peer["peak_mb"],
-                      "ratio": ratio, "target": job.target, "verdict": word}
+    peer = next((row for row in peers if is_as_accurate(row, ours)), peers[0])
+
+    def ratio(way: Row) -> Any:
+        return peer["seconds"] / way["seconds"] if way.get("status") == "ok" else ""
+
+    return verdict | {
+        "peer": peer["tool"], "peer_seconds": peer["seconds"], "peer_error": peer.get("error", ""),
+        "ratio": ratio(ours), "default_ratio": ratio(ways["rbfn"]),
+        "python_ratio": ratio(ways.get("rbfn (python)", {})), "aim": job.aim,
+        "verdict": ("peer stopped" if peer["status"] != "ok" else "equal error"
+                    if is_as_accurate(ours, peer) else "less accurate")}
 
 
 def write_rows(path: Path, rows: list[Row]) -> None:
@@ -108,7 +116,7 @@ def describe_machine(build: Path) -> list[Row]:
     for adapter in sorted(build.glob("*_adapter")):
         facts.update(re.findall("(.*): (.*)", subprocess.check_output([adapter], text=True)))
     installed = {each.name: each.version for each in metadata.distributions()}
-    for package in ["numpy", "scipy", "scikit-learn", "pandas"]:
+    for package in ["numpy", "scipy", "scikit-learn", "pandas", "pyarrow"]:
         facts[package] = installed.get(package, "missing")
     return [{"what": what, "value": value} for what, value in facts.items()]
 
@@ -130,10 +138,11 @@ def main() -> None:
             verdict = judge(job, rows)
             replace_job(out / "compare.csv", job, rows)
             replace_job(out / "compare_ratios.csv", job, [verdict])
-            against = (f"{verdict['ratio']:6.1f}x {verdict['peer']}, target {job.target}x:"
-                       if "ratio" in verdict else "")
-            print(f"{job.name:32} {verdict['seconds'] or 0:9.3g} s {against} {verdict['verdict']}"
-                  f" ({time.perf_counter() - start:.0f} s)", flush=True)
+            ratios = " ".join(f"{verdict[key]:6.2f}x" if verdict.get(key) else " " * 7
+                              for key in ("ratio", "default_ratio", "python_ratio"))
+            print(f"{job.name:32} {verdict['seconds'] or 0:9.3g} s {ratios}",
+                  f"{verdict.get('peer', '')}: {verdict['verdict']}",
+                  f"({time.perf_counter() - start:.0f} s)", flush=True)
 
 
 if __name__ == "__main__":

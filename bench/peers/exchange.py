@@ -2,12 +2,13 @@
 
 An adapter is started with the folder, where it finds job.json and the matrices. It prepares, and
 prints `ready`. For each line `run` it prints the seconds of one run. At the end of its input it
-writes its answer and its centres, if it has any, and prints its BLAS kernel.
+writes its answer, and prints its BLAS kernel.
 """
 
 import json
 import multiprocessing
 import os
+import pickle
 import sys
 import time
 from collections.abc import Callable
@@ -42,11 +43,13 @@ class Task:
         self.kind: str = self.job["kind"]
         self.options: dict[str, Any] = self.job["options"]
 
+    def has(self, trait: str) -> bool:
+        return trait in self.variant.split("+")
+
     def matrix(self, name: str) -> Array:
         return read_matrix(self.folder / name)
 
-    def keep(self, name: str, values: Array) -> None:
-        write_matrix(self.folder / f"{self.output}.{name}", values)
+    
 
     def serve(self, run: Callable[[], Any], answer: Callable[[Any], Array] = np.asarray) -> None:
         """Times `run`; `answer` turns its last result into what the error is taken of."""
@@ -60,7 +63,7 @@ class Task:
                 result = run()
                 count += 1
             print((time.perf_counter() - start) / count, flush=True)
-        self.keep("answer", answer(result))
+        write_matrix(self.folder / f"{self.output}.answer", answer(result))
         import threadpoolctl
         print(" ".join({pool["architecture"] for pool in threadpoolctl.threadpool_info()
                         if "architecture" in pool}))
@@ -70,8 +73,6 @@ def in_threads(predict: Callable[[Array], Array], queries: Array) -> Array:
     """NumPy's loops use one core, so a large prediction is fastest as small blocks on threads."""
     import joblib
     import threadpoolctl
-    if len(queries) < 1000:
-        return predict(queries)
     blocks = np.array_split(queries, len(queries) // 500)
     with threadpoolctl.threadpool_limits(1):
         return np.concatenate(joblib.Parallel(-1, prefer="threads")(
@@ -96,19 +97,23 @@ def in_processes(predict: Callable[[Array], Array], queries: Array) -> Array:
 
 
 def serve_model(task: Task, fit: Callable[[], Any], predict: Callable[[Any, Array], Array]) -> None:
-    """The kinds of job that are a fit, a prediction, or both."""
+    """The kinds of job that are a fit, a prediction, or both; and loading a pickled model."""
     queries = task.matrix("queries")
 
     def predict_all(model: Any) -> Array:
-        if task.variant == "threads":
+        if task.has("threads"):
             return in_threads(lambda block: predict(model, block), queries)
-        if task.variant in ("processes", "neighbors"):
+        if task.has("processes") or task.has("neighbors"):
             return in_processes(lambda block: predict(model, block), queries)
         return predict(model, queries)
 
     if task.kind == "fit_predict":
         task.serve(lambda: predict_all(fit()))
-    elif task.kind == "predict":
+    elif task.kind.startswith("load"):
+        saved = task.folder / f"{task.output}.pickle"
+        saved.write_bytes(pickle.dumps(fit()))
+        task.serve(lambda: predict(pickle.loads(saved.read_bytes()), queries))
+    elif task.kind in ("predict", "gradient", "deviation"):
         model = fit()
         task.serve(lambda: predict_all(model))
     elif task.kind == "predict_one":

@@ -1,4 +1,4 @@
-"""The regularization sweep in plain NumPy: one process, a seed at a time, no output.
+"""NumPy: loadtxt, and the regularization sweep in one process, a seed at a time, with no output.
 
 The noise comes from NumPy's own generator, which is faster than MATLAB's stream written in Python
 would be. So the seeds' errors agree with the driver's in distribution only.
@@ -48,5 +48,9 @@ def test_errors(seed: int) -> Array:
 
 
 task = Task()
-task.serve(lambda: [test_errors(seed) for seed in range(1, task.job["rows"] + 1)],
-           lambda errors: np.sqrt(errors).ravel())
+if task.kind == "read_csv":
+    task.serve(lambda: np.loadtxt(task.folder / "train.csv", delimiter=",", skiprows=1),
+               lambda table: table.mean(0))
+else:
+    task.serve(lambda: [test_errors(seed) for seed in range(1, task.job["rows"] + 1)],
+               lambda errors: np.sqrt(errors).ravel())

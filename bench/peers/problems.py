@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from exchange import Array, write_matrix
-from jobs import Job
+from jobs import ALONE, Job
 
 NOISE = 0.05
 
@@ -60,8 +60,8 @@ def write_table(path: Path, values: Array) -> None:
             file.write(row * len(block) % tuple(block.ravel().tolist()))
 
 
-def prepare(job: Job, folder: Path) -> tuple[Array, Callable[[Array], float]]:
-    """Fills the folder. Returns the inputs, and the error: RMSE, or the share of wrong labels."""
+def prepare(job: Job, folder: Path) -> Callable[[Array], float]:
+    """Fills the folder. Returns the error of an answer: RMSE, or the share of wrong labels."""
     (folder / "job.json").write_text(json.dumps(asdict(job) | {
         "least_seconds": 0.1,
         "path_lambdas": np.logspace(-4, 2, 61).tolist(),
@@ -79,12 +79,12 @@ def prepare(job: Job, folder: Path) -> tuple[Array, Callable[[Array], float]]:
     if job.kind.startswith("command") or job.data == "table":
         write_table(folder / "train.csv", np.hstack([x, y]))
         write_table(folder / "queries.csv", queries)
-    if job.peers or not job.kind.startswith("command"):
+    if job.family != ALONE or not job.kind.startswith("command"):
         for name, values in [("x", x), ("y", y), ("queries", queries)]:
             write_matrix(folder / name, values)
 
     if job.data == "classes":
-        return x, lambda answer: float(np.mean(np.sign(answer) != truth))
+        return lambda answer: float(np.mean(np.sign(answer) != truth))
     if job.kind == "gradient":
         truth = waves(queries, 1)[1]
     elif job.kind == "read_csv":
@@ -92,11 +92,4 @@ def prepare(job: Job, folder: Path) -> tuple[Array, Callable[[Array], float]]:
     elif job.kind in ("command_sweep", "command_validate", "command_study"):
         # These answer with their own errors.
         truth = np.zeros((1, 1))
-    return x, lambda answer: float(np.sqrt(np.mean((answer - truth) ** 2)))
-
-
-def inertia(x: Array, centers: Array) -> float:
-    """The mean squared distance from a row to the nearest centre."""
-    total = sum(((block ** 2).sum(1) + ((centers ** 2).sum(1) - 2 * block @ centers.T).min(1)).sum()
-                for block in np.array_split(x, 1 + len(x) // 5000))
-    return float(total / len(x))
+    return lambda answer: float(np.sqrt(np.mean((answer - truth) ** 2)))

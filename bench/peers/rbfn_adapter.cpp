@@ -51,8 +51,7 @@ void adapt(const Task& task) {
   const Matrix x = to_matrix(task.matrix("x"));
   const Matrix y = to_matrix(task.matrix("y"));
   const Matrix queries = to_matrix(task.matrix("queries"));
-  // The peers compute no leave-one-out error. The automatic fit is timed as it comes.
-  FitOptions options{.loo = task.options.empty()};
+  FitOptions options{.loo = task.variant != "no-loo"};
   for (const auto& [name, value] : task.options) {
     apply_setting(settings_of(options), name, value);
   }
@@ -63,10 +62,10 @@ void adapt(const Task& task) {
 
   std::optional<Model> model;
   Matrix predicted(queries.rows(), y.cols());
-  const auto saved = task.folder / "model.json";
+  const auto saved = task.file(task.kind == "load_cbor" ? "cbor" : "json");
   const auto train = [&] {
     model = task.kind == "search" ? search_widths(task, x, y, options) : fit(x, y, options).model;
-    if (task.kind == "load") {
+    if (task.loads()) {
       save_model(saved, *model);
     } else if (task.kind == "deviation") {
       (void)model->deviation(x.topRows(1));  // The peer keeps its factor from the fit too.
@@ -79,8 +78,10 @@ void adapt(const Task& task) {
       }
     } else if (task.kind == "gradient") {
       predicted = model->gradient(queries);
-    } else if (task.kind == "load") {
+    } else if (task.loads()) {
       predicted = load_model(saved).model.predict(queries);
+    } else if (model->classes()) {
+      predicted = model->probabilities(queries).col(1).array() - 0.5;
     } else {
       predicted = model->predict(queries);
     }
@@ -88,12 +89,7 @@ void adapt(const Task& task) {
       (void)model->deviation(queries);
     }
   };
-  task.serve_model(train, predict, [&] {
-    if (task.has_kmeans()) {
-      task.keep("centers", to_values(model->network().parameters().expansions[0].terms[0].centers));
-    }
-    return to_values(predicted);
-  });
+  task.serve_model(train, predict, [&] { return to_values(predicted); });
 }
 
 }  // namespace

@@ -4,9 +4,11 @@ import pickle
 import warnings
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 import sklearn
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
@@ -28,6 +30,9 @@ x, y = task.matrix("x"), task.matrix("y").squeeze()
 
 
 def kernel_ridge() -> Any:
+    if task.kind == "deviation":
+        return GaussianProcessRegressor(RBF((2 * options["gamma"]) ** -0.5),
+                                        alpha=options["lambda"], optimizer=None)
     if "kernel" in options:
         nu = {"exponential": 0.5, "matern32": 1.5, "matern52": 2.5}[options["kernel"]]
         return GaussianProcessRegressor(Matern(1 / options["epsilon"], nu=nu),
@@ -46,11 +51,25 @@ def estimator() -> Any:
                             momentum=options["momentum"], nesterovs_momentum=False, random_state=1,
                             max_iter=options["epochs"], n_iter_no_change=options["epochs"])
     if "task" in options:
-        return SVC(gamma=options["gamma"], C=1 / options["lambda"], probability=True)
+        return CalibratedClassifierCV(SVC(gamma=options["gamma"], C=1 / options["lambda"]),
+                                      ensemble=False, n_jobs=-1 if task.has("threads") else None)
     if not options:
         return GaussianProcessRegressor(ConstantKernel() * RBF(np.ones(x.shape[1])) + WhiteKernel(),
                                         normalize_y=True)
     return kernel_ridge()
+
+
+def fit_estimator() -> Any:
+    with joblib.parallel_backend("threading" if task.has("threads") else "loky", n_jobs=1):
+        return estimator().fit(x, y)
+
+
+def predict(model: Any, points: Array) -> Any:
+    if isinstance(model, CalibratedClassifierCV):
+        return model.predict_proba(points)[:, 1] - 0.5
+    if task.kind == "deviation":
+        return model.predict(points, return_std=True)[0]
+    return model.predict(points)
 
 
 def fit_network() -> tuple[Array, Any]:
@@ -58,49 +77,46 @@ def fit_network() -> tuple[Array, Any]:
     if task.kind == "lambda_path":
         centers, ridge = x[:count], RidgeCV(task.job["path_lambdas"])
     else:
-        clusters = (MiniBatchKMeans(count, n_init=1, random_state=1) if task.variant == "minibatch"
+        clusters = (MiniBatchKMeans(count, n_init=1, random_state=1) if task.has("minibatch")
                     else KMeans(count, n_init=1, random_state=1, algorithm=task.variant or "lloyd"))
         centers, ridge = clusters.fit(x).cluster_centers_, Ridge(options["lambda"], copy_X=False)
     return centers, ridge.fit(rbf_kernel(x, centers, gamma=options["gamma"]), y)
 
 
 def predict_network(model: tuple[Array, Any], queries: Array) -> Any:
-    task.keep("centers", model[0])
     return model[1].predict(rbf_kernel(queries, model[0], gamma=options["gamma"]))
 
 
-def serve_files() -> None:
-    saved, predicted = task.folder / "model.pickle", task.folder / "predicted.csv"
-    queries = task.matrix("queries")
+def serve_command() -> None:
+    saved, predicted = task.folder / f"{task.output}.pickle", task.folder / f"{task.output}.csv"
+
+    def read(name: str) -> Any:
+        engine = "pyarrow" if task.has("pyarrow") else "c"
+        return pd.read_csv(task.folder / name, engine=engine).to_numpy()
 
     def fit() -> None:
-        table = pd.read_csv(task.folder / "train.csv").to_numpy()
+        table = read("train.csv")
         saved.write_bytes(pickle.dumps(kernel_ridge().fit(table[:, :-1], table[:, -1])))
 
-    def load_and_predict() -> Any:
-        return pickle.loads(saved.read_bytes()).predict(queries)
-
     def predict_file() -> Array:
-        values = in_threads(pickle.loads(saved.read_bytes()).predict,
-                            pd.read_csv(task.folder / "queries.csv").to_numpy())
-        pd.Series(values).to_csv(predicted, index=False)
+        values = in_threads(pickle.loads(saved.read_bytes()).predict, read("queries.csv"))
+        if task.has("pyarrow"):
+            import pyarrow.csv
+            pyarrow.csv.write_csv(pyarrow.table({"y": values}), predicted)
+        else:
+            pd.Series(values).to_csv(predicted, index=False)
         return values
 
     if task.kind == "command_fit":
-        task.serve(fit, lambda _: load_and_predict())
+        task.serve(fit, lambda _: predict_file())
     else:
-        saved.write_bytes(pickle.dumps(kernel_ridge().fit(x, y)))
-        task.serve(load_and_predict if task.kind == "load" else predict_file)
+        fit()
+        task.serve(predict_file)
 
 
-if task.kind == "deviation":
-    process = GaussianProcessRegressor(RBF((2 * options["gamma"]) ** -0.5), alpha=options["lambda"],
-                                       optimizer=None).fit(x, y)
-    points = task.matrix("queries")
-    task.serve(lambda: process.predict(points, return_std=True)[0])
-elif task.kind in ("load", "command_fit", "command_predict"):
-    serve_files()
+if task.kind.startswith("command"):
+    serve_command()
 elif options.get("centers", "all") != "all":
     serve_model(task, fit_network, predict_network)
 else:
-    serve_model(task, lambda: estimator().fit(x, y), lambda model, points: model.predict(points))
+    serve_model(task, fit_estimator, predict)

@@ -11,7 +11,7 @@
 namespace rbfn::bench {
 
 int Task::main(int argc, char** argv, const std::string& about, void (*adapter)(const Task&)) {
-  if (argc < 3) {
+  if (argc < 4) {
     std::cout << about << '\n';
     return 0;
   }
@@ -19,6 +19,7 @@ int Task::main(int argc, char** argv, const std::string& about, void (*adapter)(
     Task task;
     task.folder = argv[1];
     task.output_ = argv[2];
+    task.variant = argv[3];
     const auto job = nlohmann::json::parse(std::ifstream(task.folder / "job.json"));
     task.kind = job.at("kind");
     task.least_seconds_ = job.at("least_seconds");
@@ -52,12 +53,8 @@ Values Task::matrix(const std::string& name) const {
   return values;
 }
 
-void Task::keep(const std::string& name, const Values& values) const {
-  std::ofstream file(folder / (output_ + "." + name), std::ios::binary);
-  const std::array sizes{static_cast<double>(values.rows), static_cast<double>(values.columns)};
-  file.write(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes));
-  file.write(reinterpret_cast<const char*>(values.data.data()),
-             values.data.size() * sizeof(double));
+std::filesystem::path Task::file(const std::string& extension) const {
+  return folder / (output_ + "." + extension);
 }
 
 void Task::serve(const std::function<void()>& run, const std::function<Values()>& answer) const {
@@ -72,7 +69,12 @@ void Task::serve(const std::function<void()>& run, const std::function<Values()>
     }
     std::cout << seconds / count << std::endl;
   }
-  keep("answer", answer());
+  const Values values = answer();
+  const std::array sizes{static_cast<double>(values.rows), static_cast<double>(values.columns)};
+  std::ofstream(file("answer"), std::ios::binary)
+      .write(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes))
+      .write(reinterpret_cast<const char*>(values.data.data()),
+             values.data.size() * sizeof(double));
   std::cout << openblas_get_corename() << std::endl;
 }
 

@@ -25,6 +25,7 @@ class Task {
  public:
   std::filesystem::path folder;
   std::string kind;
+  std::string variant;
   std::map<std::string, std::string> options;
   std::map<std::string, std::vector<double>> grids;
 
@@ -34,7 +35,9 @@ class Task {
   [[nodiscard]] double number(const std::string& option) const;
   [[nodiscard]] bool has_kmeans() const;
   [[nodiscard]] Values matrix(const std::string& name) const;
-  void keep(const std::string& name, const Values& values) const;
+  [[nodiscard]] bool loads() const { return kind.starts_with("load_"); }
+  /// A file of this tool's own.
+  [[nodiscard]] std::filesystem::path file(const std::string& extension) const;
 
   /// Times `run`, and then keeps the answer.
   void serve(const std::function<void()>& run, const std::function<Values()>& answer) const;

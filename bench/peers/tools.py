@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -12,12 +13,15 @@ from jobs import Job
 
 HERE = Path(__file__).resolve().parent
 SCRIPTS = {"scikit-learn": "sklearn", "SciPy": "scipy", "NumPy": "numpy", "pandas": "pandas"}
-TIME_LIMIT = 300
+# In seconds, for all but a peer's timed run.
+TIME_LIMIT = 600
 # Long enough for the idle threads of the tool that ran before to stop spinning.
 PAUSE = 0.15
 
 
-def adapter_command(tool: str, job: Job, build: Path) -> list[str | Path]:
+def adapter_command(tool: str, variant: str, job: Job, build: Path) -> list[str | Path]:
+    if variant == "python":
+        return [sys.executable, HERE / "python_adapter.py"]
     if tool == "rbfn" and job.kind.startswith("command"):
         return [sys.executable, HERE / "command_adapter.py"]
     if tool in SCRIPTS:
@@ -37,7 +41,7 @@ class Tool:
         self.peak_mb = 0.0
         self.blas = ""
         self._log = folder / f"{name}.log"
-        command = adapter_command(tool, job, build)
+        command = adapter_command(tool, variant, job, build)
         if not Path(command[0]).exists():
             self.status = "missing"
             return
@@ -54,25 +58,32 @@ class Tool:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
 
-    def _reply(self) -> str:
+    def _reply(self, limit: float = TIME_LIMIT) -> str:
         assert self._process.stdout
-        answered = select.select([self._process.stdout], [], [], TIME_LIMIT)[0]
+        answered = select.select([self._process.stdout], [], [], limit)[0]
         line: str = self._process.stdout.readline() if answered else ""
         if not line:
+            # A peer may have started processes of its own.
+            children = Path(f"/proc/{self._process.pid}/task/{self._process.pid}/children")
+            for child in children.read_text().split():
+                os.kill(int(child), signal.SIGKILL)
             self._process.kill()
             self._process.wait()
             log = self._log.read_text()
             print(log, end="", file=sys.stderr)
-            self.status = ("too slow" if not answered
-                           else "missing" if "ModuleNotFoundError" in log else "failed")
+            self.status = ("stopped" if not answered else "missing"
+                           if "ModuleNotFoundError" in log or "ImportError" in log else "failed")
         return line
 
-    def run(self) -> None:
+    def run(self, limit: float = TIME_LIMIT) -> None:
+        """A run that is stopped counts with the time that it had."""
         if self.status == "ok":
             time.sleep(PAUSE)
             print("run", file=self._process.stdin, flush=True)
-            if line := self._reply():
+            if line := self._reply(limit):
                 self.seconds.append(float(line))
+            elif self.status == "stopped":
+                self.seconds.append(limit)
 
     def finish(self) -> None:
         if self.status != "ok":

@@ -30,7 +30,7 @@ int main(int argc, char** argv) {
   Driver driver({.name = "exact_interpolation",
                  .purpose = "Fits a curve through every noisy training point.",
                  .seeds = "1",
-                 .clusters = false});
+                 .network = Driver::Network::interpolating});
 
   const auto fit = [&](std::uint32_t seed) {
     return interpolate(interpolation_trial(seed, driver.settings()));

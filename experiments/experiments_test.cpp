@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(files_have_the_same_bytes_for_any_thread_count) {
        {"regularization_sweep --seeds 10000-11100 --lambdas 0,0.1", "fixed_centers --seeds 1-9",
         "lambda_grid --seeds 1-40", "lambda_choice --seeds 1-40", "seed_population --seeds 1-40",
         "solver_effect --seeds 1-2 --lambdas 0.1", "bias_variance --seeds 1-40",
-        "variance_sources --seeds 1-4",
+        "variance_sources --seeds 1-4", "other_functions --seeds 1 --lambdas 1e-6,1",
         "method_choice --seeds 1-2 --noises 0.3 --center-counts 8 --sigmas 0.1"}) {
     BOOST_TEST(
         run(fmt::format(R"(for n in 1 2 8; do {} --threads $n --out "on $n" || exit; done)", line))
@@ -112,6 +112,9 @@ BOOST_AUTO_TEST_CASE(summaries_agree_with_the_sweep) {
 BOOST_AUTO_TEST_CASE(without_noise_only_the_starts_vary) {
   BOOST_TEST_REQUIRE(run("variance_sources --noise 0 --seeds 1-30").succeeded());
   BOOST_TEST(result("variance_sources", "percent_start").minCoeff() > 85);
+  // A new seed then brings nothing but a new start.
+  BOOST_TEST(near(result("variance_sources_verdicts", "percent_new_start"),
+                  result("variance_sources_verdicts", "percent_new_seed"), 0.15));
 }
 
 BOOST_AUTO_TEST_CASE(bad_input_gets_one_line_and_leaves_no_file) {

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
   Driver driver({.name = "regularized_interpolation",
                  .purpose = "Fits a centre on every training point, with a penalty on the weights.",
                  .seeds = "1",
-                 .clusters = false});
+                 .network = Driver::Network::interpolating});
   double lambda = 0.5;
   driver.option("--lambda", lambda, "Weight of the penalty");
 

@@ -1,6 +1,8 @@
 // Noise or initialisation? In the study one seed draws both. Here each draw of the noise is
-// clustered from several independent starts, and an analysis of variance tells the two apart.
+// clustered from several independent starts, and an analysis of variance tells the two apart:
+// for the test error, and for the verdict on whether the seed improves.
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -16,6 +18,26 @@ using namespace rbfn;
 using namespace rbfn::reference;
 
 namespace {
+
+/// `draws` has the runs of each draw of the noise.
+void write_verdicts(const Driver& driver, const std::vector<std::vector<Choices>>& draws) {
+  ResultFile file(driver.file("verdicts"),
+                  "rule,percent_improved,percent_mixed,percent_new_start,percent_new_seed");
+  for (const Rule rule : std::span(kRules).subspan(1)) {
+    const auto starts = static_cast<double>(draws.front().size());
+    const Eigen::ArrayXd improved = Eigen::ArrayXd::NullaryExpr(std::ssize(draws), [&](Index draw) {
+      return static_cast<double>(std::ranges::count_if(
+          draws[draw], [&](const Choices& choices) { return choices.improves(rule); }));
+    });
+    const double share = improved.mean() / starts;
+    // The chances that two runs disagree: if they share their noise, and if they share nothing.
+    const double new_start = 2 * (improved * (starts - improved)).mean() / (starts * (starts - 1));
+    file.row(name_of(rule), 100 * share,
+             100 * (improved > 0 && improved < starts).cast<double>().mean(), 100 * new_start,
+             200 * share * (1 - share));
+  }
+  file.commit();
+}
 
 void split_variance(const Driver& driver, Index starts, const Vector& lambdas) {
   require_positive("starts", static_cast<double>(starts));
@@ -33,7 +55,9 @@ void split_variance(const Driver& driver, Index starts, const Vector& lambdas) {
     return runs;
   };
   std::array<std::vector<Observation>, kRules.size()> by_rule;
+  std::vector<std::vector<Choices>> draws;
   driver.for_each_seed(compute, [&](std::uint32_t seed, const std::vector<Choices>& runs) {
+    draws.push_back(runs);
     for (const Choices& choices : runs) {
       for (std::size_t r = 0; r < kRules.size(); ++r) {
         // On a logarithmic scale, so that the few very poor fits do not decide the answer.
@@ -49,6 +73,7 @@ void split_variance(const Driver& driver, Index starts, const Vector& lambdas) {
              found.init_variance, percent * found.split_variance, percent * found.init_variance);
   }
   file.commit();
+  write_verdicts(driver, draws);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   }
   if (saved) {
     const std::string text = rbfn::model_to_json(*saved);
-    if (rbfn::model_to_json(rbfn::model_from_json(text)) != text) {
+    if (rbfn::model_to_json(rbfn::model_from_json(text)) != text ||
+        rbfn::model_to_json(rbfn::model_from_json(rbfn::model_to_cbor(*saved))) != text) {
       std::abort();
     }
   }

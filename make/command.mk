@@ -33,5 +33,7 @@ fuzz: ## run libFuzzer on the table and model readers, for FUZZ_SECONDS (60) eac
 	  -DCMAKE_PREFIX_PATH="$$(realpath "$(BUILD)/fuzz/prefix")"
 	cmake --build "$(BUILD)/fuzz"
 	cd "$(BUILD)/fuzz" && mkdir -p tables models && \
+	  for form in json cbor; do for model in rbf mlp; do head -n 13 "$(CURDIR)/examples/reactor.csv" | \
+	    ../rbfn fit - --model $$model -o models/$$model.$$form >/dev/null || exit; done; done && \
 	  ./table_fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 tables "$(CURDIR)/fuzz/tables" && \
 	  ./model_fuzzer -max_total_time=$(FUZZ_SECONDS) models "$(CURDIR)/src/rbfn/io/fixtures"

@@ -15,7 +15,6 @@
 #include "rbfn/tables/text.hpp"
 
 namespace rbfn::reference {
-namespace {}  // namespace
 
 struct Driver::Parser {
   CLI::App app;
@@ -25,14 +24,17 @@ Driver::Driver(About about) : parser_(std::make_unique<Parser>()), about_(std::m
   CLI::App& app = parser_->app;
   app.name(about_.name)->description(about_.purpose)->option_defaults()->always_capture_default();
   app.add_option("--seeds", about_.seeds, "One seed, or a range FIRST-LAST");
-  app.add_option("--noise", settings_.noise, "Standard deviation of the training noise");
-  if (about_.clusters) {
+  const bool clusters = about_.network == Network::clustered;
+  if (about_.network != Network::its_own) {
+    app.add_option("--noise", settings_.noise, "Standard deviation of the training noise");
+    app.add_option_function<double>(
+        "--sigma", [this](double sigma) { settings_.sigma = sigma; },
+        clusters ? "Width of the Gaussians; by default d / sqrt(2 M)"
+                 : "Width of the Gaussians; by default 0.1");
+  }
+  if (clusters) {
     app.add_option("--centers", settings_.centers, "Number of k-means centres");
   }
-  app.add_option_function<double>(
-      "--sigma", [this](double sigma) { settings_.sigma = sigma; },
-      about_.clusters ? "Width of the Gaussians; by default d / sqrt(2 M)"
-                      : "Width of the Gaussians; by default 0.1");
   app.add_option("--threads", threads_, "0 means every core; the results do not depend on it");
   app.add_option("--out", out_, "Folder for the CSV files");
 }

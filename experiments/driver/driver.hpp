@@ -18,13 +18,15 @@ namespace rbfn::reference {
 /// --out, the progress line, and errors as one line with an exit status.
 class Driver {
  public:
+  /// The study's two networks take --noise and --sigma, and the first also --centers.
+  enum class Network { clustered, interpolating, its_own };
+
   struct About {
     /// Of the program, and the start of its files' names.
     std::string name;
     std::string purpose;
     std::string seeds;
-    /// False for interpolation, which has no --centers.
-    bool clusters = true;
+    Network network = Network::clustered;
   };
 
   explicit Driver(About about);

@@ -110,6 +110,17 @@ BOOST_AUTO_TEST_CASE(a_seed_is_the_fit_with_that_seed) {
   BOOST_TEST(read("s/sweep.svg").find("median") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(files_without_a_header_may_have_the_target_first) {
+  output(
+      "for f in train test; do awk -F, 'NR > 1 {print $3 \",\" $1 \",\" $2}' $f.csv > $f.txt; "
+      "done");
+  const std::string options =
+      " --centers 9 --sigma 1 --seeds 1-2 --lambdas 0.3 --figures none --out ";
+  output("rbfn sweep train.csv --test test.csv" + options + "named");
+  output("rbfn sweep train.txt --test test.txt --target 1" + options + "bare");
+  BOOST_TEST(read("bare/sweep.csv") == read("named/sweep.csv"));
+}
+
 BOOST_AUTO_TEST_CASE(the_default_grid_has_zero_and_spans_the_best_lambda_in_any_unit) {
   for (const char* weight : {"1e-6", "1e6"}) {
     output(fmt::format("awk -F, '{{print (NR > 1 ? {} : \"w\") \",\" $0}}' train.csv > w.csv",

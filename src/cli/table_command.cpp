@@ -40,7 +40,7 @@ std::optional<std::size_t> decimal_mark_of(const Table& table) {
   return shown[0] == shown[1] ? std::nullopt : std::optional<std::size_t>(shown[1]);
 }
 
-/// Respells a column of numbers such as 1.234,5 or (12) in the plain form that is typeset.
+/// Respells a column of numbers such as 1.234,5 in the plain form that is typeset.
 void respell_numbers(std::vector<std::string>& cells, std::size_t mark) {
   std::vector<std::string> plain = cells;
   for (std::string& text : plain) {
@@ -51,8 +51,7 @@ void respell_numbers(std::vector<std::string>& cells, std::size_t mark) {
     if (cell.kind != internal::Cell::number || cell.unit != 0 || std::isnan(cell.readings[mark])) {
       return;
     }
-    if (text.ends_with('-') ||
-        text.find_first_not_of(mark == 0 ? "0123456789-.eE" : "0123456789-") != std::string::npos) {
+    if (text.find_first_not_of(mark == 0 ? "0123456789-.eE" : "0123456789-") != std::string::npos) {
       text = fmt::format("{}", cell.readings[mark]);
     }
   }
@@ -90,13 +89,13 @@ class TableCommand final : public Command {
     require_positive("width", inches_);
     require_distinct({data_}, {output_});
     require_format(output_, {"tex"});
-    // Every cell stays as it was typed.
     options_.exact_labels = true;
     TableFile file(data_, options_);
     std::vector<std::size_t> shown(file.table().columns.size());
     std::iota(shown.begin(), shown.end(), 0);
     file.survey({.most_bytes_held = SIZE_MAX, .categorical = shown});
     const Table& table = file.table();
+    std::ranges::for_each(table.notes, note);
     if (!columns_.empty()) {
       shown.clear();
       std::ranges::transform(columns_, std::back_inserter(shown), [&](const std::string& name) {

@@ -66,7 +66,11 @@ class ValidateCommand final : public Command {
       print(json_ ? validation_json(search) : validation_text(search));
     }
     if (!plot_.empty()) {
-      plot::draw(study::figures_of(searches).back().second, plot_, figure_width_);
+      const auto figures = study::figures_of(searches);
+      if (figures.empty()) {
+        throw NumericalError("--plot has nothing to draw, since the test errors are not finite");
+      }
+      plot::draw(figures.back().second, plot_, figure_width_);
     }
     if (validation.failures() > 0) {
       throw NumericalError("the figures leave out the runs that failed, the first " +

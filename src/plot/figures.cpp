@@ -72,6 +72,9 @@ Figure lines_figure(const std::vector<Line>& lines, const std::string& xlabel,
     }
   }
   csv.row();
+  if (xs.empty()) {
+    xs = {0, 1};
+  }
   for (const double x : xs) {
     csv.cell(x);
     for (const Line& line : lines) {

@@ -46,7 +46,6 @@ EstimatorOptions read_options(const std::vector<std::pair<std::string, std::stri
 Fitted fit_columns(Training training) {
   GivenColumn& last = training.columns.back();
   const std::vector<std::string> classes = std::exchange(last.spellings, {});
-  last.type = ColumnType::number;
   const Table table =
       table_of(training.columns, training.has_names, training.options.table.exact_labels);
   training.columns.resize(0);

@@ -4,17 +4,23 @@
 #include "rbfn/solvers/ridge_path.hpp"
 #include "rbfn/validation/validation.hpp"
 #include "reference/grid.hpp"
+#include "reference/problem.hpp"
 
 namespace rbfn::reference {
 
 Choices choose_lambda(const Trial& trial, const VectorView& lambdas) {
+  return choose_lambda(trial.design, trial.y, trial.test_design, test_targets(), lambdas);
+}
+
+Choices choose_lambda(const MatrixView& design, const VectorView& y, const MatrixView& test_design,
+                      const VectorView& test_y, const VectorView& lambdas) {
   require_positive("lambda", lambdas.minCoeff());
   static const Vector study_lambdas = parse_grid("lambdas", kStudyGrid);
 
-  const RidgePath path(trial.design, trial.y);
-  const Vector mse = test_errors(trial, path.weights(lambdas));
-  const Vector study_mse = test_errors(trial, path.weights(study_lambdas));
-  const PathScores scores = path.scores(trial.design, trial.y, lambdas);
+  const RidgePath path(design, y);
+  const Vector mse = test_errors(test_design, test_y, path.weights(lambdas));
+  const Vector study_mse = test_errors(test_design, test_y, path.weights(study_lambdas));
+  const PathScores scores = path.scores(design, y, lambdas);
 
   const auto least = [&](const Vector& criterion) {
     Index best = 0;
@@ -28,7 +34,8 @@ Choices choose_lambda(const Trial& trial, const VectorView& lambdas) {
             least(mse),
             least(scores.loo_mse),
             least(scores.gcv),
-            least(scores.deviance)}}};
+            least(scores.deviance)}},
+          scores.loo_mse.minCoeff()};
 }
 
 }  // namespace rbfn::reference

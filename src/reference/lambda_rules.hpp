@@ -24,6 +24,7 @@ struct Choices {
     double test_mse = 0;
   };
   std::array<Choice, kRules.size()> by_rule{};
+  double least_loo_mse = 0;
 
   [[nodiscard]] const Choice& operator[](Rule rule) const {
     return by_rule[static_cast<std::size_t>(rule)];
@@ -36,5 +37,8 @@ struct Choices {
 /// `study_oracle` takes the least test error on the study's grid. The others search `lambdas`,
 /// which must be positive.
 [[nodiscard]] Choices choose_lambda(const Trial& trial, const VectorView& lambdas);
+[[nodiscard]] Choices choose_lambda(const MatrixView& design, const VectorView& y,
+                                    const MatrixView& test_design, const VectorView& test_y,
+                                    const VectorView& lambdas);
 
 }  // namespace rbfn::reference

@@ -63,8 +63,10 @@ Trial clustered_trial(Vector y, RandomStream& starts, const Settings& settings) 
 }
 
 Vector test_errors(const Trial& trial, const MatrixView& weights) {
-  const Matrix& phi = trial.test_design;
-  const Vector& f = test_targets();
+  return test_errors(trial.test_design, test_targets(), weights);
+}
+
+Vector test_errors(const MatrixView& phi, const VectorView& f, const MatrixView& weights) {
   // |f - Phi w|^2 = f'f + w'(Phi'Phi w - 2 Phi'f) costs a tenth of the residuals. Its terms cancel
   // when the weights are large, and then only the residuals will do.
   constexpr double kMostCancellation = 1e5;

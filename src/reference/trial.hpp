@@ -47,7 +47,9 @@ struct Trial {
 /// The same for given targets, with the starts from a stream of their own.
 [[nodiscard]] Trial clustered_trial(Vector y, RandomStream& starts, const Settings& settings);
 
-/// The test MSE for each column of weights.
+/// The MSE of `phi` times each column of weights against `f`; and that on the study's test points.
+[[nodiscard]] Vector test_errors(const MatrixView& phi, const VectorView& f,
+                                 const MatrixView& weights);
 [[nodiscard]] Vector test_errors(const Trial& trial, const MatrixView& weights);
 
 }  // namespace rbfn::reference

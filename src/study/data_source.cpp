@@ -169,7 +169,9 @@ Settings settings_for(DataSource& source, bool all) {
   add(is_sized,
       setting("fresh-rows", "N", "Test rows to generate (default 1000)", source.fresh_rows));
   add(generated && !is(Generator::two_classes),
-      setting("noise", "SD", "Of the normal noise on the training rows (default 0)", source.noise));
+      setting("noise", "SD",
+              "Of the normal noise on the training rows (default 0; 0.3 for reference)",
+              source.noise));
   add(is(Generator::two_classes), setting("spread", "SD", "Of two_classes", source.spread));
   add(is(Generator::friedman), setting("inputs", "N", "Of friedman", source.inputs));
   add(generated, setting("seed", "N", "Of the generated rows", source.seed));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "rbfn/data/generators.hpp"
-
 namespace rbfn::internal {
 
 void Reservoir::add(const RowBlock& block, std::span<const Index> numbers, Index capacity) {

@@ -77,7 +77,7 @@ class Units {
   Indices class_sizes_;
 };
 
-/// Units in random order, and those of one class together. A group has its commonest class.
+/// Units in random order, and those of one class together. A group has its majority's class.
 Indices shuffled_by_class(const Units& units, RandomStream& random, Indices& class_of_unit) {
   // Boyer and Moore's vote finds the majority class, where there is one, in a single pass.
   class_of_unit.assign(units.count(), 0);

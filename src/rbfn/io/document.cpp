@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/io/model_file.hpp"
@@ -24,12 +25,49 @@ bool holds_numbers(const nlohmann::json& list, std::size_t count) {
          std::all_of(list.begin(), list.end(), [](auto& item) { return item.is_number(); });
 }
 
+/// CBOR with its byte strings left empty, and those strings. The library would read them a byte at
+/// a time, which takes most of a load; and it recurses without limit on strings in pieces.
+struct SplitCbor {
+  std::string frame;
+  std::vector<std::string_view> byte_strings;
+
+  explicit SplitCbor(std::string_view bytes) {
+    enum Major { kBytes = 2, kText = 3 };
+    while (!bytes.empty()) {
+      // An item starts with its type, and a number in the low bits or in the next 1 to 8 bytes.
+      const auto first = static_cast<unsigned char>(bytes[0]);
+      const unsigned major = first >> 5U;
+      const unsigned low = first & 31U;
+      const std::string_view head =
+          bytes.substr(0, low < 24 || low > 27 ? 1 : 1 + (1U << (low - 24)));
+      std::uint64_t number = low < 24 ? low : 0;
+      for (const unsigned char byte : head.substr(1)) {
+        number = number << 8U | byte;
+      }
+      bytes.remove_prefix(head.size());
+      const bool is_string = major == kBytes || major == kText;
+      if (is_string && (low > 27 || number > bytes.size())) {
+        throw DataError("it is cut short, or has a string of no stated length");
+      }
+      const std::string_view content = bytes.substr(0, is_string ? number : 0);
+      bytes.remove_prefix(content.size());
+      if (major == kBytes) {
+        frame += static_cast<char>(kBytes << 5U);
+        byte_strings.push_back(content);
+      } else {
+        frame.append(head).append(content);
+      }
+    }
+  }
+};
+
 /// The library's own builder has no limit on depth, and reading CBOR, copying and printing recurse.
 class ShallowBuilder {
  public:
   using Document = nlohmann::json;
 
-  explicit ShallowBuilder(Document& root) : root_(root) {}
+  ShallowBuilder(Document& root, std::span<const std::string_view> byte_strings)
+      : root_(root), byte_strings_(byte_strings) {}
 
   bool null() { return add(nullptr); }
   bool boolean(bool flag) { return add(flag); }
@@ -37,7 +75,11 @@ class ShallowBuilder {
   bool number_unsigned(std::uint64_t number) { return add(number); }
   bool number_float(double number, const std::string& /*text*/) { return add(number); }
   bool string(std::string& text) { return add(std::move(text)); }
-  bool binary(Document::binary_t& bytes) { return add(Document::binary(std::move(bytes))); }
+  bool binary(Document::binary_t& /*empty*/) {
+    const std::string_view bytes = byte_strings_[strings_taken_++];
+    const auto* const first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    return add(Document::binary(std::vector(first, first + bytes.size())));
+  }
   bool key(std::string& text) { return key_ = text, true; }
   bool start_object(std::size_t /*size*/) { return open(Document::object()); }
   bool start_array(std::size_t /*size*/) { return open(Document::array()); }
@@ -69,6 +111,8 @@ class ShallowBuilder {
   }
 
   Document& root_;
+  std::span<const std::string_view> byte_strings_;
+  std::size_t strings_taken_ = 0;
   std::vector<Document*> open_;
   std::string key_;
 };
@@ -92,9 +136,12 @@ bool starts_as_cbor(std::string_view bytes) {
 nlohmann::json parse_document(std::string_view bytes) {
   using Format = nlohmann::json::input_format_t;
   nlohmann::json document;
-  ShallowBuilder builder(document);
-  nlohmann::json::sax_parse(bytes.begin(), bytes.end(), &builder,
-                            starts_as_cbor(bytes) ? Format::cbor : Format::json);
+  const bool is_cbor = starts_as_cbor(bytes);
+  const SplitCbor split(is_cbor ? bytes : "");
+  const std::string_view text = is_cbor ? split.frame : bytes;
+  ShallowBuilder builder(document, split.byte_strings);
+  nlohmann::json::sax_parse(text.begin(), text.end(), &builder,
+                            is_cbor ? Format::cbor : Format::json);
   return document;
 }
 
@@ -142,7 +189,7 @@ void FileValue::read(Vector& values) const {
     const auto& bytes = json_.get_binary();
     expect(bytes.size() % sizeof(double) == 0, "a whole number of doubles");
     values.resize(std::ssize(bytes) / Index{sizeof(double)});
-    std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(values.data()));
+    std::copy_n(bytes.data(), bytes.size(), reinterpret_cast<std::uint8_t*>(values.data()));
   } else {
     expect(holds_numbers(json_, json_.size()), "a list of numbers");
     values.resize(std::ssize(json_));
@@ -155,7 +202,7 @@ void FileValue::read(Matrix& values) const {
     const auto rows = (*this)["rows"].as<Index>();
     const auto all = (*this)["bytes"].as<Vector>();
     expect(all.size() == 0 || (rows > 0 && all.size() % rows == 0), "columns of one length");
-    values = all.size() == 0 ? Matrix() : Matrix(all.reshaped(rows, all.size() / rows));
+    values = all.size() == 0 ? Matrix() : Matrix(Matrix::Map(all.data(), rows, all.size() / rows));
     return;
   }
   expect(json_.is_array(), "a list of rows");

@@ -82,6 +82,9 @@ BOOST_AUTO_TEST_CASE(a_file_that_is_cut_short_anywhere_is_refused) {
   BOOST_TEST(testing::refuses(
       [] { static_cast<void>(model_from_json("\xA1\x61k" + std::string(1'000'000, '\x81'))); },
       {"nests"}));
+  BOOST_TEST(testing::refuses(
+      [] { static_cast<void>(model_from_json("\xA1" + std::string(1'000'000, '\x7F'))); },
+      {"no stated length"}));
 }
 
 BOOST_AUTO_TEST_CASE(an_inconsistent_or_newer_file_is_refused_with_the_cause) {

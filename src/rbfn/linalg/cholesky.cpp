@@ -116,6 +116,19 @@ bool factor_in_panels(Span<Real> a) {
 bool cholesky(MatrixSpan lower) { return factor_in_panels<double>(lower); }
 bool cholesky(Eigen::Ref<Eigen::MatrixXf> lower) { return factor_in_panels<float>(lower); }
 
+std::vector<Index> pivoted_cholesky(MatrixSpan lower, double least) {
+  const BlasScope scope;
+  std::vector<lapack_int> order(lower.rows());
+  Vector work(2 * lower.rows());
+  lapack_int rank = 0;
+  LAPACKE_dpstrf_work(LAPACK_COL_MAJOR, 'L', lower.rows(), lower.data(), stride_of(lower),
+                      order.data(), &rank, least, work.data());
+  std::vector<Index> rows(rank);
+  std::transform(order.begin(), order.begin() + rank, rows.begin(),
+                 [](Index row) { return row - 1; });
+  return rows;
+}
+
 void solve_lower(const MatrixView& lower, MatrixSpan b) {
   solve_columns<double>(lower, CblasNoTrans, b);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "rbfn/core/internal.hpp"
 #include "rbfn/core/matrix.hpp"
 
@@ -11,6 +13,10 @@ namespace rbfn::internal {
 /// Replaces A by L. Returns false, with A spoilt, if A is not positive definite to rounding.
 [[nodiscard]] bool cholesky(MatrixSpan lower);
 [[nodiscard]] bool cholesky(Eigen::Ref<Eigen::MatrixXf> lower);
+
+/// Takes the largest pivot that is left, until none exceeds `least`, and returns their rows. The
+/// top left corner becomes the factor of those rows.
+[[nodiscard]] std::vector<Index> pivoted_cholesky(MatrixSpan lower, double least);
 
 /// b = L^-1 b.
 void solve_lower(const MatrixView& lower, MatrixSpan b);

@@ -169,7 +169,8 @@ void describe_targets(const Plan& plan, const Solved& solved, const ExpectedErro
   }
   const bool has_value = expected.value.size() > 0;
   if (summary.expected_by == ErrorEstimate::leave_one_out) {
-    summary.expected_by = plan.optimism && !has_value ? ErrorEstimate::nested : expected.by;
+    summary.expected_by =
+        plan.has_learned_terms() && !has_value ? ErrorEstimate::nested : expected.by;
   }
   const double optimism = plan.optimism.value_or(1);
   if (set.classifies()) {

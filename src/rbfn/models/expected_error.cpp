@@ -57,6 +57,9 @@ class FoldFitter {
       const Preparation& how = plan_.set->preparation();
       Preparation same{
           {}, indices_below(train.y.cols()), how.links, {}, how.class_factors, how.missing_noise};
+      // A class may lie wholly in the test part.
+      std::erase_if(same.class_factors,
+                    [&](const auto& one) { return !(train.y.array() == one.first).any(); });
       plans.push_back({.set = std::make_shared<TrainingSet>(train, request_, std::move(same)),
                        .recipe = plan_.recipe,
                        .neighborhoods = plan_.neighborhoods,

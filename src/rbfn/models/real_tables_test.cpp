@@ -3,6 +3,7 @@
 #include "rbfn/core/random.hpp"
 #include "rbfn/io/model_file.hpp"
 #include "rbfn/models/fit.hpp"
+#include "rbfn/validation/validate.hpp"
 #include "testing/plain_kernels.hpp"
 #include "testing/support.hpp"
 
@@ -132,6 +133,35 @@ BOOST_AUTO_TEST_CASE(being_missing_is_itself_learned_from) {
   const Vector targets = known.col(1) + 5 * gaps.col(0).array().isNaN().cast<double>().matrix();
   const Model model = fit(gaps, noisy(targets, 0.1, 2), {.missing_inputs = true}).model;
   BOOST_TEST(near(model.predict(with_gaps(Matrix::Zero(2, 2), 0, 2)), column({5, 0}), 0.03));
+}
+
+BOOST_AUTO_TEST_CASE(learned_terms_need_no_left_out_error_and_no_tail) {
+  const auto [model, summary] = fit(x, y, {.loo = false});
+  BOOST_TEST(expansion_of(model).terms.size() == 2);
+  BOOST_TEST(summary.brief_report().find("expected") == std::string::npos);
+  const Vector labels = (y.array() > 1.8).cast<double>();
+  const Model classifier = fit(x, labels, {.task = Task::classification, .degree = -1}).model;
+  BOOST_TEST((classifier.predict(query).array() == (truth.array() > 1.8).cast<double>()).count() >
+             1800);
+}
+
+BOOST_AUTO_TEST_CASE(validation_takes_missing_inputs_as_the_fit_does) {
+  const Matrix known = x.topLeftCorner(60, 2);
+  BOOST_TEST(validate(with_gaps(known, 1, 9), bowl(known), {.missing_inputs = true}).failures() ==
+             0);
+}
+
+BOOST_AUTO_TEST_CASE(a_weighted_class_may_lie_in_one_clump) {
+  const Matrix sites = random_matrix(40, 2, 5);
+  const Matrix rows = sites.replicate(3, 1) + 1e-5 * random_matrix(120, 2, 6);
+  Vector labels = (sites.col(0).array() > 0).cast<double>();
+  labels(0) = 2;
+  labels = labels.replicate(3, 1).eval();
+  const FitSummary summary =
+      fit(rows, labels, {.task = Task::classification, .row_weights = 1 + 3 * labels.array()})
+          .summary;
+  BOOST_TEST((summary.expected_by == ErrorEstimate::neighborhoods));
+  BOOST_TEST(summary.expected_accuracy.value_or(0) > 0.75);
 }
 
 BOOST_AUTO_TEST_CASE(the_laplacian_kernel_chooses_its_widths_and_has_no_fast_sums) {

@@ -17,7 +17,7 @@ std::string FitSummary::brief_report() const {
                                  rows, centers, name_of(kernel), lambda, std::sqrt(training_mse));
   if (loo_accuracy) {
     line += fmt::format(", leave-one-out accuracy {:.1f}%", 100 * *loo_accuracy);
-  } else if (expected_by != ErrorEstimate::leave_one_out) {
+  } else if (expected_by != ErrorEstimate::leave_one_out && errors.expected.size() > 0) {
     line += fmt::format(", expected RMSE {:.4g}", std::sqrt(errors.expected.mean()));
   } else if (loo_mse) {
     line += fmt::format(", leave-one-out RMSE {:.4g}", std::sqrt(*loo_mse));

@@ -34,6 +34,19 @@ Matrix place_at_random(const TrainingSet& set, Index count, std::uint32_t seed) 
   return set.draw(count, derive_seed(seed, {1})).x;
 }
 
+Matrix place_given_count(Plan& plan, const Request& request) {
+  const Rows& all = plan.set->distinct().rows;
+  const InputMap& map = plan.recipe.main().map;
+  KMeansOptions settings{.clusters = *request.center_count, .restarts = request.restarts};
+  const Index enough = std::max(kLeastRowsPerCenter * settings.clusters, kLeastKMeansRows);
+  if (all.size() <= enough) {
+    return place_by_kmeans(all, map, settings, request.seed, plan.status);
+  }
+  settings.candidates = 1;
+  return place_by_kmeans(plan.set->draw(enough, request.seed), map, settings, request.seed,
+                         plan.status);
+}
+
 /// The effect of a category has a centre for each of its commonest levels.
 void place_on_levels(const TrainingSet& set, Term& effect) {
   const Index feature = effect.map.features.front();
@@ -207,7 +220,8 @@ void choose_centers(Plan& plan, const Request& request) {
   if (takes_all_rows(set, request)) {
     return;
   }
-  if (plan.optimism || (may_take_cells(plan, request) && !needs_few_centers(set, recipe))) {
+  if (plan.has_learned_terms() ||
+      (may_take_cells(plan, request) && !needs_few_centers(set, recipe))) {
     take_cells(plan, request.seed);
     return;
   }
@@ -236,9 +250,7 @@ void choose_centers(Plan& plan, const Request& request) {
   } else if (request.center_method == CenterMethod::random) {
     centers = place_at_random(set, *request.center_count, request.seed);
   } else {
-    centers = place_by_kmeans(set.distinct().rows, recipe.main().map,
-                              {.clusters = *request.center_count, .restarts = request.restarts},
-                              request.seed, plan.status);
+    centers = place_given_count(plan, request);
   }
   if (recipe.solver != SolverKind::reduced) {
     recipe.penalty = Penalty::kernel;

@@ -96,8 +96,9 @@ Plan plan_regression(const Request& request, const SearchSpace& space, Contested
   } else if (request.is_automatic() && has_model) {
     plan.neighborhoods = find_neighborhoods(plan.set->distinct().rows.x, space.inputs);
   }
-  if (const Candidate& plain = competition.best();
-      has_model && !plan.crosses_gaps() && may_learn_terms(*plan.set, space)) {
+  if (const Candidate& plain = competition.best(); has_model && !plan.crosses_gaps() &&
+                                                   may_learn_terms(*plan.set, space) &&
+                                                   !leans_on_many_levels(*plan.set, plain.recipe)) {
     const double share =
         is_smooth(plain.recipe.main().kernel) ? kSmoothRivalShare : kRoughRivalShare;
     if (adopt_if_better(plan, learn_terms(*plan.set, space, plain.recipe), plain, share)) {
@@ -111,7 +112,11 @@ Plan plan_regression(const Request& request, const SearchSpace& space, Contested
         needs_few_centers(*plan.set, best))) {
     competition.rule_out(Kernel::gaussian);
   }
+  const bool took_logs = competition.best().takes_logs;
   competition.refine();
+  if (competition.best().takes_logs != took_logs) {
+    plan.set = contested.set_for(competition.best());
+  }
   if (plan.gaps) {
     std::vector<Candidate> candidates = competition.finalists();
     candidates.push_back(competition.best());

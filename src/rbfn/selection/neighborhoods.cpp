@@ -31,11 +31,16 @@ Matrix new_points(const Matrix& u, std::span<const InputColumn> continuous, Inde
     const auto other = u.row(random.below(u.rows()));
     const double share = 0.25 + 0.5 * random.uniform();
     for (const InputColumn& input : continuous) {
-      const RowVector own = point(input.features);
-      const RowVector between = own + share * (other(input.features) - own);
-      point(input.features) = input.kind == ColumnEncoding::Kind::number
-                                  ? between
-                                  : RowVector(between.normalized() * own.norm());
+      double before = 0;
+      double after = 0;
+      for (const Index k : input.features) {
+        before += point(k) * point(k);
+        point(k) += share * (other(k) - point(k));
+        after += point(k) * point(k);
+      }
+      if (input.kind != ColumnEncoding::Kind::number && after > 0) {
+        point(input.features) *= std::sqrt(before / after);
+      }
     }
   }
   return points;

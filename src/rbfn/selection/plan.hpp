@@ -39,6 +39,7 @@ struct Plan {
   std::unique_ptr<PathSolver> solver{};
   int retries = 0;
 
+  [[nodiscard]] bool has_learned_terms() const { return optimism.has_value(); }
   [[nodiscard]] bool crosses_gaps() const { return !neighborhoods.empty() || gaps; }
 
   void decide(std::string what, std::string why) {

@@ -17,7 +17,7 @@ struct Solved {
   Calibration classes{};
 };
 
-/// Solves the plan's recipe, and has select() revise it while rounding would ruin the answer.
+/// Solves the plan's recipe, and has revise() change it while rounding would ruin the answer.
 [[nodiscard]] Solved solve(Plan& plan, const Request& request);
 
 /// For each lambda of the request's grid; nothing where rounding would ruin it.

@@ -61,7 +61,8 @@ class Learner {
     const Index size = parameters.size();
     const Index of_link = set_.classifies() ? 1 + set_.outputs() : 0;
     Vector link = std::log(kStartingSharpness) * Vector::Unit(1 + set_.outputs(), 0);
-    if (set_.classifies()) {
+    // The offsets are the classes' shares, or 0 if there is no tail.
+    if (set_.classifies() && set_.offset().minCoeff() > 0) {
       link.tail(set_.outputs()) = set_.offset().array().log();
     }
     const Vector precisions =

@@ -12,8 +12,7 @@ namespace rbfn::internal {
 
 // The rows
 
-/// A fit holds this many rows, or this many values, as its sample. k-means gains little from more
-/// than some hundreds of rows a centre, and needs at least the third.
+/// A fit holds this many rows, or this many values, as its sample, and the third for each centre.
 inline constexpr Index kSampleRows = 1 << 18;
 inline constexpr Index kSampleValues = 1 << 25;
 inline constexpr Index kLeastRowsPerCenter = 16;
@@ -80,7 +79,9 @@ inline constexpr Index kFirstTrialCenters = 256;
 inline constexpr Index kMostTrialCenters = 2048;
 inline constexpr Index kTrialRows = 16'384;
 inline constexpr double kWorthDoubling = 0.02;
-/// A trial needs good centres, not converged ones.
+/// A fit needs good centres, not the best ones. So k-means sees kLeastRowsPerCenter rows for each,
+/// though at least this many. A trial also ends it after so many steps.
+inline constexpr Index kLeastKMeansRows = 2048;
 inline constexpr Index kTrialKMeansSteps = 10;
 /// An error under this share of the targets' variance needs no more centres.
 inline constexpr double kNegligibleError = 1e-10;

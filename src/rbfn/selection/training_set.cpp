@@ -99,7 +99,9 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
         std::iota(positions_.begin(), positions_.end(),
                   std::exchange(rows_, rows_ + block.x.rows()));
         const Index capacity = sample_capacity(request, block.x.cols(), block.y.cols());
-        if (rows_ > kSampleRows && rows_ <= capacity && std::has_single_bit<std::size_t>(rows_)) {
+        const bool has_doubled = std::bit_width<std::size_t>(rows_) >
+                                 std::bit_width<std::size_t>(rows_ - block.x.rows());
+        if (rows_ > kSampleRows && rows_ <= capacity && has_doubled) {
           // The sample and its merged copy, for as many rows again.
           require_memory(rows_, block.x.cols() + block.y.cols() + 3, 4,
                          "give a number of centres, such as centers = 2000");

@@ -61,7 +61,7 @@ class TrainingSet final : public RowSource {
   [[nodiscard]] bool classifies() const { return labels_.size() > 0; }
   [[nodiscard]] std::optional<double> baseline_accuracy() const { return baseline_accuracy_; }
 
-  /// All the rows, or a random sample of a size that depends on the number of centres alone.
+  /// All the rows, or a random sample of a size that depends on the request and the columns.
   [[nodiscard]] const Rows& sample() const { return sample_; }
   /// Its weights as the source has them.
   [[nodiscard]] Vector sample_weights() const;

@@ -13,6 +13,7 @@
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/linalg/refined_solve.hpp"
+#include "rbfn/solvers/low_rank_system.hpp"
 #include "rbfn/solvers/tolerances.hpp"
 
 namespace rbfn::internal {
@@ -58,8 +59,12 @@ double DenseSolver::tolerance(double lambda) const {
          (lambda > 0 ? kSmoothingMisfitFactor : 1);
 }
 
+double DenseSolver::least_full_diagonal(double lambda) const {
+  return kLeastLeverageGap / (system_.norm() + lambda);
+}
+
 ErrorSums DenseSolver::errors_of(double lambda, const MatrixView& expanded,
-                                 const VectorView& inverse_diagonal) const {
+                                 const VectorView& inverse_diagonal, double least_diagonal) const {
   ErrorSums sums(y_.cols());
   sums.training = (lambda * expanded).colwise().squaredNorm();
   if (inverse_diagonal.size() == 0) {
@@ -69,8 +74,7 @@ ErrorSums DenseSolver::errors_of(double lambda, const MatrixView& expanded,
   sums.loo = loo.square().colwise().sum();
   sums.standardized = (loo * expanded.array()).colwise().sum();
   sums.leverage = static_cast<double>(system_.size()) - lambda * inverse_diagonal.sum();
-  // A row that alone fixes a term of the tail has no part in Z.
-  if (!(inverse_diagonal.minCoeff() * (system_.norm() + lambda) > kLeastLeverageGap)) {
+  if (!(inverse_diagonal.minCoeff() > least_diagonal)) {
     sums.loo.setConstant(std::numeric_limits<double>::infinity());
   }
   return sums;
@@ -110,28 +114,56 @@ std::optional<DenseSolver::ProjectedSolution> DenseSolver::solve_projected(doubl
                            loo ? system_.inverse_diagonal() : Vector()};
 }
 
-Solution DenseSolver::solve(double lambda, const Extras& extras) {
-  const std::optional<ProjectedSolution> projected = solve_projected(lambda, extras.loo);
+DenseSolver::Checked DenseSolver::solve_in_full(double lambda, bool loo) {
+  std::optional<ProjectedSolution> projected = solve_projected(lambda, loo);
   if (!projected) {
     refuse_ruined(lambda, "its conditioning is beyond double precision");
   }
   Solution solution{lambda, system_.complete(y_, projected->g), system_.size(),
                     std::max(1.0, (system_.norm() + lambda) / projected->least_eigenvalue)};
-  const Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
+  Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
   if (const double miss = solution.residual.emplace(relative_misfit(misfit));
       !(miss <= tolerance(lambda))) {
     refuse_ruined(lambda, fmt::format("with its conditioning (condition number {:.0e} or more) the "
                                       "solution is off by {:.1e} of the targets' size",
                                       solution.condition, miss));
   }
-  const Matrix expanded = system_.expand(projected->g);
-  solution.errors = errors_of(lambda, expanded, projected->inverse_diagonal);
+  return {std::move(solution), std::move(misfit), system_.expand(projected->g),
+          std::move(projected->inverse_diagonal), least_full_diagonal(lambda)};
+}
+
+std::optional<DenseSolver::Checked> DenseSolver::solve_in_low_rank(double lambda, bool loo) const {
+  const Index n = system_.size();
+  const std::optional<LowRankSystem> low_rank =
+      LowRankSystem::of(system_, lambda, n / (loo ? kRowsPerRankWithLoo : kRowsPerRank));
+  if (!low_rank) {
+    return std::nullopt;
+  }
+  Solution solution{lambda, low_rank->solve(y_), n, 1 + low_rank->norm() / lambda};
+  Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
+  // It is that of the weights before their refinement, and so errs on the safe side.
+  if (!(solution.residual.emplace(relative_misfit(misfit)) <= tolerance(lambda))) {
+    return std::nullopt;
+  }
+  solution.weights += low_rank->solve(misfit);
+  Matrix expanded =
+      system_.root_weights().cwiseInverse().asDiagonal() * solution.weights.bottomRows(n);
+  return Checked{std::move(solution), std::move(misfit), std::move(expanded),
+                 loo ? low_rank->inverse_diagonal() : Vector(), kLeastLeverageGap / lambda};
+}
+
+Solution DenseSolver::solve(double lambda, const Extras& extras) {
+  std::optional<Checked> checked =
+      eigensystem_ ? std::nullopt : solve_in_low_rank(lambda, extras.loo);
+  auto [solution, misfit, expanded, inverse_diagonal, least_diagonal] =
+      checked ? std::move(*checked) : solve_in_full(lambda, extras.loo);
+  solution.errors = errors_of(lambda, expanded, inverse_diagonal, least_diagonal);
   if (lambda == 0) {
     solution.errors.training =
         (system_.root_weights().asDiagonal() * misfit).colwise().squaredNorm();
   }
   if (extras.kept_rows > 0) {
-    const Vector divisors = projected->inverse_diagonal.cwiseProduct(system_.root_weights());
+    const Vector divisors = inverse_diagonal.cwiseProduct(system_.root_weights());
     solution.left_out = {divisors.cwiseInverse().asDiagonal() * expanded,
                          divisors.cwiseProduct(system_.root_weights()).cwiseInverse()};
   }
@@ -194,8 +226,9 @@ std::vector<ErrorSums> DenseSolver::errors_each(const Vector& lambdas) {
   std::vector<ErrorSums> errors;
   errors.reserve(lambdas.size());
   for (Index i = 0; i < lambdas.size(); ++i) {
-    ErrorSums& sums = errors.emplace_back(
-        errors_of(lambdas(i), expanded.middleCols(i * outputs, outputs), inverse_diagonals.col(i)));
+    ErrorSums& sums =
+        errors.emplace_back(errors_of(lambdas(i), expanded.middleCols(i * outputs, outputs),
+                                      inverse_diagonals.col(i), least_full_diagonal(lambdas(i))));
     sums.penalty =
         lambdas(i) * values.dot(squared_row_norms(coordinates.middleCols(i * outputs, outputs)));
     sums.log_determinant = log_determinant_ratio(values, lambdas(i));

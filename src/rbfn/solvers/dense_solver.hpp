@@ -9,9 +9,9 @@
 
 namespace rbfn::internal {
 
-/// Solves a KernelSystem: by Cholesky for one lambda, from a band form for many, and from
-/// the eigenvectors for the errors of many. Every solution is put back into the equations, and
-/// refused if it misses them.
+/// Solves a KernelSystem: by Cholesky for one lambda, of low rank where that serves; from a band
+/// form for many; and from the eigenvectors for the errors of many. Every solution is put back into
+/// the equations, and refused if it misses them.
 class DenseSolver final : public PathSolver {
  public:
   DenseSolver(KernelSystem system, Matrix y);
@@ -29,7 +29,20 @@ class DenseSolver final : public PathSolver {
     Vector inverse_diagonal;
   };
 
+  /// A solution, and what its errors follow from.
+  struct Checked {
+    Solution solution;
+    Matrix misfit;
+    /// The kernel weights over the roots of the rows' weights: Z g.
+    Matrix expanded;
+    Vector inverse_diagonal;
+    /// A row with a smaller one alone fixes a term of the tail, and cannot be left out.
+    double least_diagonal = 0;
+  };
+
   std::optional<ProjectedSolution> solve_projected(double lambda, bool loo);
+  Checked solve_in_full(double lambda, bool loo);
+  std::optional<Checked> solve_in_low_rank(double lambda, bool loo) const;
 
   /// The projected matrix's eigenvalues, and its eigenvectors times Z.
   const Eigensystem& eigensystem();
@@ -41,7 +54,9 @@ class DenseSolver final : public PathSolver {
   [[nodiscard]] double tolerance(double lambda) const;
   /// From Z g and the diagonal of Z (B + lambda I)^-1 Z' (Rippa's formula).
   [[nodiscard]] ErrorSums errors_of(double lambda, const MatrixView& expanded,
-                                    const VectorView& inverse_diagonal) const;
+                                    const VectorView& inverse_diagonal,
+                                    double least_diagonal) const;
+  [[nodiscard]] double least_full_diagonal(double lambda) const;
 
   KernelSystem system_;
   Matrix y_;

@@ -22,13 +22,15 @@ class KernelSystem {
   KernelSystem(std::vector<KernelOnPoints> kernels, Matrix tail, const Vector& weights);
 
   [[nodiscard]] Kernel kernel() const { return kernels_.front().kernel; }
+  [[nodiscard]] const std::vector<KernelOnPoints>& kernels() const { return kernels_; }
+  [[nodiscard]] const ThinQr& tail_qr() const { return qr_; }
   [[nodiscard]] Index size() const { return tail_.rows(); }
   [[nodiscard]] Index projected_size() const { return size() - tail_.cols(); }
   [[nodiscard]] const Vector& root_weights() const { return root_weights_; }
 
   /// Builds the lower triangle of the projected matrix plus shift * I, and returns it.
   MatrixSpan build_projected(double shift);
-  /// The size of the projected matrix's largest eigenvalue, after build_projected().
+  /// The size of the weighted kernel matrix's largest eigenvalue, after build_projected().
   [[nodiscard]] double norm() const { return norm_; }
 
   /// Makes the projected matrix L with L L' = B + lambda I. Where rounding leaves that indefinite

@@ -53,12 +53,13 @@ std::vector<ErrorSums> spectrum_errors(const Design& design, const RidgeSpectrum
     Matrix& u = rotated[chunk.lane];
     u.resize(chunk.rows.rows(), design.columns);
     multiply_into(u, 0, 1, chunk.rows.leftCols(design.columns), spectrum.basis);
-    Matrix residuals = chunk.rows.rightCols(outputs).replicate(1, lambdas.size());
-    multiply_into(residuals, 1, -1, u, coordinates);
+    Matrix fitted = product(u, coordinates);
     u = u.cwiseAbs2();
     const Matrix leverages = product(u, gains);
     for (Index i = 0; i < lambdas.size(); ++i) {
-      add_rows(sums[i][chunk.lane], residuals.middleCols(i * outputs, outputs), leverages.col(i));
+      auto residuals = fitted.middleCols(i * outputs, outputs);
+      residuals = chunk.rows.rightCols(outputs) - residuals;
+      add_rows(sums[i][chunk.lane], residuals, leverages.col(i));
     }
   });
   std::vector<ErrorSums> totals(sums.size());

@@ -35,6 +35,20 @@ inline constexpr double kSmoothingMisfitFactor = 10;
 inline constexpr Index kLeastSinglePrecisionRows = 800;
 inline constexpr double kLeastSinglePrecisionLambda = 2e-8;
 
+/// From this many rows on, a factor of low rank is tried. The trace of what it leaves out is this
+/// share of lambda, which rounding allows if that is the last share of the whole trace. A step of
+/// refinement then gives the weights to rounding, and left-out errors have about six digits.
+inline constexpr Index kLeastLowRankRows = 1000;
+inline constexpr double kLowRankShareOfLambda = 1e-4;
+inline constexpr double kLeastTraceShare = 1e-14;
+/// It beats a full factor up to a rank of the rows over this; with left-out errors, the second.
+inline constexpr Index kRowsPerRank = 5;
+inline constexpr Index kRowsPerRankWithLoo = 3;
+/// Each block of pivots is chosen among so many rows. A pivot under this share of the block's
+/// largest would magnify rounding.
+inline constexpr Index kPivotCandidates = 96;
+inline constexpr double kLeastPivotShare = 0.02;
+
 /// The iterative solver aims at the first misfit. Unless the caller gave a tolerance, it accepts
 /// the second, since interpolating noise at very many points gives weights whose sums cancel so
 /// far.

@@ -60,9 +60,9 @@ class KernelCoefficients {
  private:
   const ChebyshevBasis& basis_;
   Kernel kernel_;
+  Vector nodes_;
   /// Along one axis: row a + (most degree + 1) b gives the coefficient of T_a(x) T_b(y) in
   /// f(x - y) from the values of f at twice the nodes.
-  Vector nodes_;
   Matrix functionals_;
 };
 

@@ -62,7 +62,7 @@ constexpr std::string_view take_digits(std::string_view& text) {
 /// Most cells are short decimals such as -12.345 or 12,345. Their digits and the power of ten are
 /// both exact doubles, so one division rounds correctly (Clinger 1990), at a third of the cost of
 /// from_chars. Signs are unpredictable, so they take no branch.
-[[nodiscard]] inline Cell read_cell(std::string_view text) {
+[[nodiscard, gnu::always_inline]] inline Cell read_cell(std::string_view text) {
   static constexpr std::array kPowers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   static constexpr std::array kSigns{1.0, -1.0};
@@ -90,7 +90,7 @@ constexpr std::string_view take_digits(std::string_view& text) {
   }
   const double decimal = whole / kPowers[end - mark - 1];
   const double grouped = end - mark == 4 && mark - first <= 3 && *first != '0' ? whole : kNoValue;
-  return {Cell::number, *mark == '.' ? std::array{decimal, grouped} : std::array{grouped, decimal}};
+  return {Cell::number, {*mark == '.' ? decimal : grouped, *mark == '.' ? grouped : decimal}};
 }
 
 }  // namespace rbfn::internal

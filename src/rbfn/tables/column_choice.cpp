@@ -209,7 +209,9 @@ void check_complete(const Table& table, const std::vector<std::size_t>& used) {
 
 void match_by_position(Selection& selection, const Table& table) {
   Schema& schema = selection.schema;
-  if (table.columns.size() == schema.inputs.size()) {
+  // A test table's "inputs" include its targets, and may be all its columns in another order.
+  if (table.columns.size() == schema.inputs.size() &&
+      table.columns.size() != schema.table_columns) {
     for (std::size_t input = 0; input < schema.inputs.size(); ++input) {
       schema.inputs[input].column = input;
     }

@@ -56,9 +56,10 @@ class BlockParser {
         cell = {Cell::missing};
       }
       block_.tallies[column].add(cell, row, text);
-      block_.cells.values[column].push_back(form != ColumnForm::labels
-                                                ? cell.readings[static_cast<std::size_t>(form)]
-                                            : cell.kind == Cell::missing ? kNoValue
+      // An index into the readings would force the cell out of the registers.
+      block_.cells.values[column].push_back(form == ColumnForm::first_reading    ? cell.readings[0]
+                                            : form == ColumnForm::second_reading ? cell.readings[1]
+                                            : cell.kind == Cell::missing         ? kNoValue
                                                                          : label(column, text));
     }
     if (format_.keep_text) {

@@ -86,7 +86,11 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
         fmt::format("metric = {} does not apply to {}", name_of(metric()), name_of(grid_.task())));
   }
   check_shapes({data.x, data.y, data.weights});
-  const Dataset filled{with_typical_values(data.x, schema), data.y};
+  Dataset filled{with_typical_values(data.x, schema), data.y};
+  if (std::ranges::all_of(grid_.families(),
+                          [](const Family& family) { return family.options.missing_inputs; })) {
+    filled.x = filled.x.array().isNaN().select(0, filled.x);
+  }
   require_finite("x", filled.x);
   require_finite("y", data.y);
   RowStructure structure{.rows = data.x.rows()};

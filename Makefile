@@ -24,7 +24,7 @@ PACKAGES_build := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke
 PACKAGES_test := libboost-test-dev librapidcheck-dev
 PACKAGES_bench := libbenchmark-dev
 PACKAGES_figures := gnuplot-nox fonts-dejavu-core
-PACKAGES_report := python3 python3-jinja2
+PACKAGES_report := python3 python3-jinja2 python3-pybtex
 PACKAGES_lint := clang-format clang-tidy libomp-dev shellcheck flake8 mypy git \
   libdlib-dev libalglib-dev
 

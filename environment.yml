@@ -27,6 +27,7 @@ dependencies:
   - benchmark=1.9.5
   - gnuplot=6.0.5
   - jinja2=3.1.6
+  - pybtex=0.26.1
   # Peers
   - python=3.14.8
   - numpy=2.5.5

@@ -1,5 +1,5 @@
-# `make accuracy`: public tables beside boosting, the UCI regression benchmark, and the satellite
-# temperatures of Heaton et al.
+# `make accuracy`: public tables beside boosting, the UCI regression benchmark, the satellite
+# temperatures of Heaton et al., and generated tables with the troubles of real ones.
 # UCI_DIR names a UCI_Datasets folder, and HEATON_DIR a copy of heatoncomparison, which is also looked
 # for beside the former. Without UCI_DIR, the repositories are cloned into the build folder.
 
@@ -50,7 +50,8 @@ accuracy-satellite: $(filter $(CLONES)/%,$(HEATON_DIR))
 
 accuracy: accuracy-tables accuracy-process $(if $(HEATON_DIR),accuracy-satellite) ## run the benchmarks on public data (20 minutes); UCI_DIR=FOLDER
 	$(call setup,build)
-	$(call compile,accuracy)
+	$(call compile,accuracy hard_tables)
+	"$(BUILD)/hard_tables" results
 	"$(BUILD)/accuracy" "$(UCI_SETS)" results
 	@$(MAKE) figures report
 

@@ -23,11 +23,5 @@ compare: $(if $(filter $(PEER_ENV)/%,$(PEER_PYTHON)),$(PEER_PYTHON) wheel-site) 
 
 made_by := make compare
 $(call figure,compare_ratios,compare_ratios,compare_ratios.csv)
-$(call figure,compare_size,compare_panels,compare.csv,across='rows'; xlabel='rows'; \
-  panels='\"exact_500 exact_2000 exact_8000\" \"thin_plate_2000 thin_plate_8000\" \
-  \"kmeans_100 kmeans_10000 kmeans_200000\" \"lambda_10000 lambda_50000\"'; \
-  titles='\"Exact fit\" \"Thin-plate fit\" \"k-means network\" \"61 lambdas by leave-one-out\"')
-$(call figure,compare_error,compare_panels,compare.csv,across='error'; xlabel='test RMSE'; \
-  panels='exact_2000 thin_plate_2000 kmeans_10000 automatic'; \
-  titles='\"Exact fit of 2000 rows\" \"Thin-plate fit of 2000 rows\" \
-  \"k-means network on 10000 rows\" \"Automatic fit of 1000 rows\"')
+$(call figure,compare_size,compare_size,compare.csv)
+$(call figure,compare_error,compare_error,compare.csv)

@@ -28,7 +28,9 @@ $(call driver,solver_effect)
 $(call figure,solver_effect,solver_effect,solver_effect.csv)
 
 $(call driver,variance_sources)
-$(call figure,variance_sources,variance_sources,variance_sources.csv)
+
+$(call driver,other_functions)
+$(call figure,other_functions,other_functions,other_functions.csv)
 
 $(call driver,method_choice)
 $(call figure,method_choice,method_choice,method_choice.csv)

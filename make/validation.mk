@@ -12,6 +12,8 @@ $(call figure,validation_boxes,boxes,validation/holdout/summary.csv validation/c
   metric='mse'; cases=4; tic='spread'; xlabel='spread'; ylabel='test MSE'; \
   name='hold-out (100 epochs)'; name2='cross-validation (20 epochs)')
 
+$(call study,equal_runs)
+
 $(call study,epochs)
 $(call figure,validation_epochs,learning_curves,validation/epochs/mean_curves.csv validation/epochs/curves.csv,\
   panels=5; parts='train'; logx=1)
@@ -19,15 +21,14 @@ $(call figure,validation_epochs,learning_curves,validation/epochs/mean_curves.cs
 $(call study,size)
 $(call figure,validation_size_bands,learning_curves,validation/size/mean_curves.csv,panels=9; logx=1)
 $(call figure,validation_size_heat,epoch_heat,validation/size/mean_curves.csv,\
-  panels=9; tic='hidden'; ylabel='hidden units')
+  panels=9; logx=1; tic='hidden'; ylabel='hidden units')
 
 $(call study,final)
-$(call figure,validation_confusion,confusion,validation/final/confusion.csv,\
-  classes=2; label0='−1'; label1='+1'; most=100; xlabel='predicted'; ylabel='actual')
 
 $(call study,models)
 $(call figure,validation_models,two_class_limits,validation/models/selection.csv)
 
 $(call study,reference_function)
 $(call figure,validation_reference_function,lines,validation/reference_function/runs.csv,\
-  x='data_seed'; y='test_mse'; by='model'; xlabel='seed of the noise'; ylabel='test MSE')
+  x='data_seed'; y='test_mse'; by='model'; joined=0; names='\"RBF network\" perceptron'; \
+  xlabel='seed of the noise'; ylabel='test MSE')

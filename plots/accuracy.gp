@@ -1,6 +1,8 @@
 # The test RMSE of each split of each data set, as a share of the published mean (data), with the
 # sets' names in order (data2).
 
+shape = 0.42
+column_shape = 0.72
 xlabel = 'data set'
 ylabel = 'test RMSE / published mean'
 load 'style.gp'

@@ -1,6 +1,6 @@
 # For each table, each tool's test loss and time over CatBoost's. A loss beyond the axis is at its end.
 
-shape = 0.62
+shape = 0.52
 column_shape = 1.3
 load 'style.gp'
 down = 1; across = 2; key_lines = narrow ? 2 : 1; left_room = 17; side_gap = 4

@@ -1,9 +1,9 @@
 # The mean test error against lambda, and its two parts.
 
-shape = 0.5
+shape = 0.4
 column_shape = 0.68
 xlabel = 'λ'
-ylabel = 'mean over seeds and test points'
+ylabel = 'mean squared error'
 load 'style.gp'
 
 set logscale xy

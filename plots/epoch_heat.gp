@@ -2,10 +2,11 @@
 #
 #   panels   how many cases to draw
 #   tic      optional: the column that labels them
+#   logx     optional: if set, the epochs are on a logarithmic scale
 
 if (!exists('tic')) { tic = 'label' }
 load 'page.gp'
-shape = larger(0.5, (8.5 + 0.92 * panels) * line / width)
+shape = larger(0.4, (8.5 + 0.92 * panels) * line / width)
 load 'style.gp'
 
 shown(name) = column('panel') <= panels && column(name) > 0 ? column(name) : NaN
@@ -30,7 +31,8 @@ set cbtics ()
 do for [i = 0:4] { set cbtics add (sprintf('%.3g', least * (most / least)**(i / 4.0)) least * (most / least)**(i / 4.0)) }
 set cblabel 'mean MSE'
 # Cells overlap the next, so that no seam shows between them. At most 200 fit across.
-step = int((EPOCH_max + 199) / 200)
+step = exists('logx') ? 1 : int((EPOCH_max + 199) / 200)
+if (exists('logx')) { set logscale x }
 kept(name) = (int(column('epoch')) - 1) % step == 0 && shown(name) > 0 ? column('epoch') : NaN
 row_label(unused) = i == 1 ? strcol(tic) : ''
 across = 2
@@ -40,7 +42,7 @@ right_room = 14
 side_gap = 3.5
 title_room = 1.6
 load 'panels.gp'
-if (narrow) { set xtics EPOCH_max / 2 }
+if (narrow && !exists('logx')) { set xtics EPOCH_max / 2 }
 do for [i = 1:2] {
     mean = word('train_mean test_mean', i)
     set title word('training test', i).' rows' offset 0, -0.5

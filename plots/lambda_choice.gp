@@ -1,6 +1,6 @@
 # The spread of the test error under each rule: 5%, the quartiles and 95% of the seeds.
 
-shape = 0.5
+shape = 0.4
 column_shape = 0.68
 ylabel = 'test MSE'
 load 'style.gp'

@@ -1,7 +1,7 @@
 # Test error over a logarithmic grid of lambda, and where each seed's best lambda lies. data2 holds
 # the error at lambda = 0 and the range of the study's grid.
 
-shape = 0.7
+shape = 0.58
 column_shape = 1.05
 load 'style.gp'
 

@@ -1,6 +1,6 @@
 # The median test error of each method as the noise, the number of centres and the width change.
 
-shape = 0.67
+shape = 0.55
 column_shape = 1
 ylabel = 'median test MSE / noise variance'
 load 'style.gp'

@@ -4,6 +4,7 @@ load 'page.gp'
 across = narrow ? 1 : 2
 down = narrow ? 2 : 1
 key_lines = key_rows(4, 31)
+shape = 0.45
 column_shape = 1.3
 xlabel = 'points'
 load 'style.gp'

@@ -1,6 +1,6 @@
 # How many seeds in a block of 20 improve on the study's grid. data2 gives the count of the first.
 
-shape = 0.47
+shape = 0.34
 column_shape = 0.68
 xlabel = "seeds of 20 that improve on the study's grid"
 ylabel = '% of blocks'

@@ -1,6 +1,6 @@
 # A network's test predictions over the true function, with the noisy training points.
 
-shape = 0.43
+shape = 0.36
 column_shape = 0.68
 xlabel = 'x'
 ylabel = 'y'

@@ -1,6 +1,6 @@
 # For each seed and solver, whether regularization beats that solver's answer at lambda = 0.
 
-shape = 0.65
+shape = 0.5
 column_shape = 0.85
 xlabel = 'seed'
 load 'style.gp'

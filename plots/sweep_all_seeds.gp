@@ -1,6 +1,8 @@
 # Test error against lambda for every seed, with those that improve picked out: the whole grid, and
 # its first steps. data2 has a row per seed.
 
+shape = 0.42
+column_shape = 0.72
 xlabel = 'λ'
 ylabel = 'test MSE'
 load 'style.gp'

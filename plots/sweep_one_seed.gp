@@ -1,6 +1,6 @@
 # Test error against lambda for one `seed`, with its minimum marked. data2 has a row per seed.
 
-shape = 0.47
+shape = 0.36
 column_shape = 0.68
 xlabel = 'λ'
 ylabel = 'test MSE'

@@ -1,5 +1,7 @@
 # The chosen models' errors on fresh rows beside the least possible, from a study's selection.csv.
 
+shape = 0.4
+column_shape = 0.72
 load 'style.gp'
 
 best(model, name) = strcol('rule') eq 'best' ? where('model', model, name) : NaN

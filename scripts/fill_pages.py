@@ -1,37 +1,33 @@
 """Fills the README and the pages of docs/ from results/, in place.
 
-A page holds blocks of this form, and the text before `<!-- end -->` is replaced:
+The text between these two lines becomes the macro NAME of docs/report/passages.md.in:
 
-    <!-- fill
-    a Jinja template
-    -->
+    <!-- fill NAME -->
     <!-- end -->
 """
 
 import re
 
+from jinja2 import Template
+
 from results import ROOT
 from template import ENVIRONMENT
 
-BLOCK = re.compile(r"^(<!-- fill\n(.*?)^-->\n).*?^(<!-- end -->)$", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^(<!-- fill (\w+) -->\n).*?^(<!-- end -->)$", re.DOTALL | re.MULTILINE)
 
 
-def fill_page(text: str) -> str:
+def fill_page(text: str, passages: Template) -> str:
     def fill(block: re.Match[str]) -> str:
-        return f"{block[1]}\n{ENVIRONMENT.from_string(block[2]).render()}\n{block[3]}"
+        return f"{block[1]}\n{getattr(passages.module, block[2])().strip()}\n\n{block[3]}"
 
     return BLOCK.sub(fill, text)
 
 
 def main() -> None:
+    passages = ENVIRONMENT.get_template("passages.md.in")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         text = page.read_text(encoding="utf-8")
-        try:
-            filled = fill_page(text)
-        except Exception as error:
-            error.add_note(f"in a block of {page.relative_to(ROOT)}")
-            raise
-        if filled != text:
+        if (filled := fill_page(text, passages)) != text:
             page.write_text(filled, encoding="utf-8")
 
 

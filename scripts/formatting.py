@@ -12,6 +12,8 @@ def power(value: float, digits: int = 1) -> str:
     if value == 0:
         return "0"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if int(exponent) == 0:
+        return mantissa
     factor = "" if mantissa == "1" else f"{mantissa}×"
     return f"{factor}10{str(int(exponent)).translate(SUPERSCRIPTS)}"
 

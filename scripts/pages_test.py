@@ -53,16 +53,27 @@ class Templates(WithResults):
         self.assertRaises(ValueError, fill, text % ["A"])
 
     def test_a_page_is_refilled_in_place(self):
-        page = "Top\n<!-- fill\n{{ results('fits') | length }} fits\n-->\n%s<!-- end -->\nEnd\n"
-        self.assertEqual(fill_page(page % "stale\n"), page % "\n3 fits\n\n")
-        self.assertEqual(fill_page(page % "\n3 fits\n\n"), page % "\n3 fits\n\n")
+        passages = ENVIRONMENT.from_string(
+            "{% macro count() %}\n{{ results('fits') | length }} fits\n{% endmacro %}")
+        page = "Top\n<!-- fill count -->\n%s<!-- end -->\nEnd\n"
+        for before in "stale\n", "\n3 fits\n\n":
+            self.assertEqual(fill_page(page % before, passages), page % "\n3 fits\n\n")
 
     def test_figures_are_numbered_and_may_be_named_before_they_appear(self):
         traces = [report.Trace(name, "lines.gp", "fits.csv", "make") for name in "ab"]
-        source = ENVIRONMENT.from_string("{{ ref('a') }} {{ figure('b', '') ~ figure('a', '') }}")
+        text = "{{ ref('a') }} {{ figure('b', '') ~ figure('a', '') }}"
+        with self.assertRaisesRegex(ValueError, "never refers to b"):
+            report.build(ENVIRONMENT.from_string(text), True, traces)
+        source = ENVIRONMENT.from_string(text + "{{ ref('b') }}")
         self.assertTrue(report.build(source, True, traces).startswith("Figure\xa02 "))
         with self.assertRaises(KeyError):
             report.build(ENVIRONMENT.from_string("{{ ref('c') }}"), True, traces)
+
+    def test_only_what_is_cited_is_listed(self):
+        source = ENVIRONMENT.from_string("{{ cite('moody1989') }}\n{{ references() }}")
+        cited, listed = report.build(source, False, []).splitlines()
+        self.assertEqual(cited, "(Moody and Darken 1989)")
+        self.assertIn("Neural Computation", listed)
 
     def test_numbers_read_well(self):
         self.assertEqual([formatting.power(x) for x in (1e-3, 3.2e-5, 9.7e9)],

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from jinja2 import Template
 
+import bibliography
 from formatting import grid
 from results import ROOT
 from template import ENVIRONMENT
@@ -35,7 +36,8 @@ class Report:
         self.labels = labels
         self.figures: list[str] = []
         self.tables: list[str] = []
-        self.cited: list[str] = []
+        self.cited: set[str] = set()
+        self.referred: set[str] = set()
 
     def found_labels(self) -> dict[str, str]:
         return {name: f"{kind}\N{NO-BREAK SPACE}{number}"
@@ -43,6 +45,10 @@ class Report:
                 for number, name in enumerate(names, 1)}
 
     def ref(self, name: str) -> str:
+        self.referred.add(name)
+        return self.label(name)
+
+    def label(self, name: str) -> str:
         return "" if self.labels is None else self.labels[name]
 
     def title(self, text: str) -> str:
@@ -52,21 +58,27 @@ class Report:
         self.figures.append(self.traces[name].figure)
         if self.pandoc:
             return f"![{caption}](plots/figures/{name}.pdf)"
-        image = f"![{self.ref(name)}](../../plots/figures/{name}.svg)"
-        return f"{image}\n\n**{self.ref(name)}.** {caption}"
+        image = f"![{self.label(name)}](../../plots/figures/{name}.svg)"
+        return f"{image}\n\n**{self.label(name)}.** {caption}"
 
     def caption(self, name: str, text: str) -> str:
         """Stands before its table."""
         self.tables.append(name)
-        return f"Table: {text}" if self.pandoc else f"**{self.ref(name)}.** {text}"
+        return f"Table: {text}" if self.pandoc else f"**{self.label(name)}.** {text}"
 
-    def cite(self, key: str) -> str:
-        if key not in self.cited:
-            self.cited.append(key)
-        return f"\\[{self.cited.index(key) + 1}\\]"
+    def cite(self, *keys: str) -> str:
+        self.cited.update(keys)
+        if self.pandoc:
+            return f"[{'; '.join('@' + key for key in keys)}]"
+        return f"({'; '.join(map(bibliography.citation, keys))})"
 
-    def references(self, sources: Mapping[str, str]) -> str:
-        return "\n".join(f"{n}. {sources[key]}" for n, key in enumerate(self.cited, 1))
+    def cite_year(self, key: str) -> str:
+        """After the authors' names in the text."""
+        self.cited.add(key)
+        return f"[-@{key}]" if self.pandoc else f"({bibliography.year(key)})"
+
+    def references(self) -> str:
+        return "::: {#refs}\n:::" if self.pandoc else bibliography.references(self.cited)
 
     def link(self, text: str, path: str) -> str:
         if not (ROOT / path).exists():
@@ -84,13 +96,16 @@ class Report:
 
     def render(self, source: Template) -> str:
         calls: list[Callable[..., str]] = [self.ref, self.title, self.figure, self.caption,
-                                           self.cite, self.references, self.link, self.trace_table]
+                                           self.cite, self.cite_year, self.references,
+                                           self.link, self.trace_table]
         return str(source.render({call.__name__: call for call in calls}))
 
 
 def build(source: Template, pandoc: bool, traces: list[Trace]) -> str:
     draft = Report(pandoc, traces, None)
     draft.render(source)
+    if unused := draft.found_labels().keys() - draft.referred:
+        raise ValueError(f"the text never refers to {', '.join(sorted(unused))}")
     return Report(pandoc, traces, draft.found_labels()).render(source)
 
 

@@ -69,6 +69,11 @@ class Table:
                 if all(row.column(key) == [value] for key, value in wanted.items())]
         return Table(f"{self.described_as} {wanted}", kept)
 
+    def having(self, column: str) -> "Table":
+        """The rows whose cell in this column is not empty."""
+        kept = [row.records[0] for row in self if row.column(column) != [""]]
+        return Table(self.described_as, kept)
+
     def least(self, column: str) -> "Table":
         return min(self, key=lambda row: row.number(column))
 

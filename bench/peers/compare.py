@@ -67,12 +67,25 @@ def is_as_accurate(row: Row, other: Row) -> bool:
     return bool(row.get("error", 0) <= EQUAL_ERROR * other["error"] + 1e-9)
 
 
+def same_work(rows: list[Row]) -> Row:
+    """The run of rbfn that computes what the peers do."""
+    return next((row for row in rows if row["tool"] == "rbfn (no-loo)"), rows[0])
+
+
+def add_ratios(rows: list[Row]) -> None:
+    ours = same_work(rows)
+    for row in rows:
+        if row["status"] == ours["status"] == "ok":
+            row |= {"time_ratio": row["seconds"] / ours["seconds"],
+                    "error_ratio": row["error"] / ours["error"]}
+
+
 def judge(job: Job, rows: list[Row]) -> Row:
     """Against the fastest peer that is as accurate as rbfn, or else the fastest of all."""
     ways = {row["tool"]: row for row in rows if row["tool"].startswith("rbfn")}
     peers = sorted((row for row in rows if row["tool"] not in ways and "seconds" in row),
                    key=lambda row: float(row["seconds"]))
-    ours = ways.get("rbfn (no-loo)", ways["rbfn"])
+    ours = same_work(rows)
     verdict: Row = {"job": job.name, "family": job.family, "title": job.title, "size": job.size,
                     **{key: ours.get(key, "") for key in ["seconds", "error", "peak_mb"]}}
     if ours["status"] != "ok" or not peers:
@@ -135,6 +148,7 @@ def main() -> None:
         if re.search(arguments.only, job.name):
             start = time.perf_counter()
             rows = measure(job, build)
+            add_ratios(rows)
             verdict = judge(job, rows)
             replace_job(out / "compare.csv", job, rows)
             replace_job(out / "compare_ratios.csv", job, [verdict])

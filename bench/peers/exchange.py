@@ -49,8 +49,6 @@ class Task:
     def matrix(self, name: str) -> Array:
         return read_matrix(self.folder / name)
 
-    
-
     def serve(self, run: Callable[[], Any], answer: Callable[[Any], Array] = np.asarray) -> None:
         """Times `run`; `answer` turns its last result into what the error is taken of."""
         print("ready", flush=True)

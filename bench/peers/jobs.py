@@ -157,7 +157,7 @@ JOBS = [replace(job, family=family) for family, jobs in {
     "Fit on k-means centres": kmeans_jobs(),
     "Choice of lambda and width": choice_jobs(),
     "Classes": class_jobs(),
-    "Fit and predict, by kernel": kernel_jobs(),
+    "Fit and predict by kernel": kernel_jobs(),
     "Many points": large_jobs(),
     "Files and commands": file_jobs(),
     ALONE: lone_jobs()}.items() for job in jobs]

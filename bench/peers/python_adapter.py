@@ -11,12 +11,13 @@ x, y, queries = task.matrix("x"), task.matrix("y").squeeze(), task.matrix("queri
 options = {"lambda_" if name == "lambda" else name.replace("-", "_"): value
            for name, value in task.options.items()}
 classifies = options.pop("task", None) is not None
+estimator = rbfn.RBFClassifier if classifies else rbfn.RBFRegressor
 if task.kind == "lambda_path":
     options |= {"centers": x[:options["centers"]], "lambda_grid": task.job["path_lambdas"]}
 
 
 def fit() -> Any:
-    return (rbfn.RBFClassifier if classifies else rbfn.RBFRegressor)(**options).fit(x, y)
+    return estimator(**options).fit(x, y)
 
 
 def predict(model: Any, points: Array) -> Any:

@@ -68,7 +68,7 @@ class PredictCommand final : public Command {
         .examples = R"(  rbfn predict model.json new.csv -o predicted.csv
   rbfn predict model.json new.csv --keep-inputs --deviation
   rbfn predict model.json --grid x=0:10:101 --grid y=2.5
-    rbfn predict model.json --cell-size 50 --max-distance 200 -o map.asc
+  rbfn predict model.json --cell-size 50 --max-distance 200 -o map.asc
   zcat new.csv.gz | rbfn predict model.json -)",
         .optional_arguments = 1};
   }

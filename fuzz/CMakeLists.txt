@@ -8,7 +8,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
   -fsanitize=fuzzer-no-link,address,undefined)
-add_link_options(-fsanitize=fuzzer,address,undefined)
+# The library's objects each hold many sources, and so some of these. The first definition counts.
+add_link_options(-fsanitize=fuzzer,address,undefined LINKER:--allow-multiple-definition)
 
 # add_fuzzer(NAME pattern...) builds NAME.cpp with the library's sources that match.
 function(add_fuzzer name)

@@ -133,9 +133,9 @@ struct Regression {
   }
 
   [[nodiscard]] Function fit() const {
-    return task.kind == "search"                          ? by_search()
+    return task.kind == "search"                        ? by_search()
            : task.has_kmeans() || task.variant == "krr" ? by_trainer()
-                                                          : by_cholesky();
+                                                        : by_cholesky();
   }
 };
 
@@ -166,8 +166,11 @@ void adapt(const Task& task) {
   if (task.options.contains("task")) {
     return task.options.contains("hidden") ? serve_perceptron(task) : serve_classifier(task);
   }
-  const std::map<long, void (*)(const Task&)> by_inputs{
-      {2, serve_network<2>}, {3, serve_network<3>}, {8, serve_network<8>}, {12, serve_network<12>}, {64, serve_network<64>}};
+  const std::map<long, void (*)(const Task&)> by_inputs{{2, serve_network<2>},
+                                                        {3, serve_network<3>},
+                                                        {8, serve_network<8>},
+                                                        {12, serve_network<12>},
+                                                        {64, serve_network<64>}};
   by_inputs.at(task.matrix("x").columns)(task);
 }
 

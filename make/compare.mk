@@ -15,7 +15,7 @@ $(PEER_ENV)/bin/python: environment.yml
 	touch "$@"
 
 # Without conda there is no Python package to time, and it is shown as missing.
-compare: $(if $(filter $(PEER_ENV)/%,$(PEER_PYTHON)),$(PEER_PYTHON) wheel-site) ## time rbfn beside SciPy, scikit-learn, ALGLIB and dlib (20 minutes)
+compare: $(if $(filter $(PEER_ENV)/%,$(PEER_PYTHON)),$(PEER_PYTHON) wheel-site) ## time rbfn beside SciPy, scikit-learn, ALGLIB and dlib (30 minutes)
 	$(call setup,build compare)
 	$(call compile,adapters rbfn_cli regularization_sweep,-DRBFN_BUILD_PEERS=ON)
 	PYTHONPATH="$(WHEEL_SITE)" "$(PEER_PYTHON)" bench/peers/compare.py --build "$(BUILD)" --out results --only '$(ONLY)'

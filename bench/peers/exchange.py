@@ -82,7 +82,7 @@ def in_processes(predict: Callable[[Array], Array], queries: Array) -> Array:
     import threadpoolctl
     context = multiprocessing.get_context("fork")
     shares = np.array_split(queries, len(os.sched_getaffinity(0)))
-    pipes = [context.Pipe(duplex=False) for _ in shares]
+    pipes = []
 
     def work(index: int) -> None:
         with threadpoolctl.threadpool_limits(1):
@@ -90,7 +90,10 @@ def in_processes(predict: Callable[[Array], Array], queries: Array) -> Array:
             pipes[index][1].send(np.concatenate([predict(block) for block in blocks]))
 
     for index in range(len(shares)):
+        pipes.append(context.Pipe(duplex=False))
         context.Process(target=work, args=(index,)).start()
+        # So that a child's failure ends the wait for it.
+        pipes[index][1].close()
     return np.concatenate([reader.recv() for reader, _ in pipes])
 
 

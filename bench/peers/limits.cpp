@@ -74,6 +74,12 @@ std::string measure_limits() {
   const double kernels = rate(20'000.0 * kSize, [&] { (void)one.predict(queries); });
   csv.row("Kernel evaluation, 3 inputs", kernels, "G/s", "vector exp", exps, kernels / exps);
 
+  // As much arithmetic as the distances would take as a matrix product.
+  const Model wide = fit(a.leftCols(64), a.col(64), {.gamma = 0.05, .lambda = 1e-3}).model;
+  const Matrix wide_queries = unit_cube(20'000, 64);
+  add("Kernel evaluation, 64 inputs",
+      rate(2 * 64 * 20'000.0 * kSize, [&] { (void)wide.predict(wide_queries); }));
+
   const Matrix tall = unit_cube(40'000, 500);
   const MatrixSource source(tall, tall.col(0), Vector());
   add("Gram product, 500 columns", rate(40'000.0 * 501 * 501, [&] {

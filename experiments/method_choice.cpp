@@ -41,7 +41,8 @@ Errors try_methods(std::uint32_t seed, const Settings& settings, std::string_vie
   mse["sweep"] = choices[Rule::study_oracle].test_mse;
   mse["fixed_centers_loo"] = choices[Rule::loo].test_mse;
 
-  const auto library_error = [&](const FitOptions& options) {
+  const auto library_error = [&](FitOptions options) {
+    options.loo = false;  // The fit's own estimate of its error would take most of the time.
     const Model model = fit(training_inputs(), full.y, options).model;
     return regression_metrics(test_targets(), model.predict(test_inputs())).mse;
   };

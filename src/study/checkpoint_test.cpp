@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(a_record_reads_back_exactly) {
           .chosen = 1,
           .curves = testing::random_matrix(5, 2, 1)};
   run.test.set_confusion(Matrix{{3, 1}, {0.1, 2}});
-  const std::string line = to_line({7, {run}});
+  const std::string line = to_line(Record{7, {run}});
   const Record record = from_line(line);
   BOOST_TEST(line.find('\n') == line.size() - 1);
   BOOST_TEST(to_line(record) == line);

@@ -66,7 +66,8 @@ void require_format(const std::filesystem::path& output,
   if (kKnownEndings.find(" " + ending + " ") != std::string_view::npos &&
       std::ranges::count(formats, ending) == 0) {
     throw OptionError(fmt::format("{} would not be a .{} file; this command writes .{}",
-                                  output.string(), ending, fmt::join(formats, " or .")));
+                                  output.string(), ending,
+                                  fmt::join(formats.begin(), formats.end(), " or .")));
   }
 }
 

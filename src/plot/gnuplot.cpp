@@ -89,12 +89,13 @@ class Workshop {
 };
 
 /// Punctuation goes in as octal codes, which gnuplot reads after it has looked for quotes,
-/// backticks and macros. It takes four digits after a leading 0, and else three.
+/// backticks and macros. Its versions differ on whether a fourth digit belongs to a code, so the
+/// string ends after each, and the next is joined on.
 std::string as_gnuplot_text(std::string_view text) {
   std::string quoted = "\"";
   for (const unsigned char letter : without_controls(text)) {
-    quoted += std::ispunct(letter) != 0 ? fmt::format("\\{:0{}o}", letter, letter < 0100 ? 4 : 3)
-                                        : std::string(1, letter);
+    quoted +=
+        std::ispunct(letter) != 0 ? fmt::format(R"(\{:03o}".")", letter) : std::string(1, letter);
   }
   return quoted + '"';
 }

@@ -82,7 +82,7 @@ def in_processes(predict: Callable[[Array], Array], queries: Array) -> Array:
     import threadpoolctl
     context = multiprocessing.get_context("fork")
     shares = np.array_split(queries, len(os.sched_getaffinity(0)))
-    pipes = []
+    pipes: list[Any] = []
 
     def work(index: int) -> None:
         with threadpoolctl.threadpool_limits(1):

@@ -8,8 +8,7 @@ load 'panels.gp'
 
 names = ''
 stats data using (names = strcol('tool') eq 'rbfn' ? names.' '.strcol('table') : names, 0) nooutput
-place(name) = sum [i = 1:words(names)] (word(names, i) eq name ? i : 0)
-of(tool) = strcol('tool') eq tool ? place(strcol('table')) : NaN
+of(tool) = strcol('tool') eq tool ? place_in(names, strcol('table')) : NaN
 loss(unused) = within(column('loss_ratio'), 0.5, 2)
 spread(unused) = column('loss_ratio') < 2 ? loss(0) * column('standard_error') / column('loss') : 0
 set yrange [words(names) + 0.7:0.3]

@@ -10,7 +10,6 @@ families = ''
 has_peer(unused) = strcol('ratio') ne ''
 stats data using (families = !has_peer(0) || strstrt(families, strcol('family')) \
     ? families : families.' "'.strcol('family').'"', 0) nooutput
-place(name) = sum [i = 1:words(families)] (word(families, i) eq name ? i : 0)
 
 across = 1
 down = 1
@@ -32,6 +31,6 @@ set arrow from 2, graph 0 to 2, graph 1 nohead lc rgb grey dt (4, 4)
 columns = 'ratio default_ratio python_ratio'
 plot for [k = 1:3] data \
     using (strcol(word(columns, k)) eq '' ? NaN : within(column(word(columns, k)), 0.1, 50)): \
-    (place(strcol('family')) + 0.26 * (k - 2)) with points lt k lw 0.8 pt int(word('7 4 8', k)) \
+    (place_in(families, strcol('family')) + 0.26 * (k - 2)) with points lt k lw 0.8 pt int(word('7 4 8', k)) \
     title word('"the same work" "with its defaults" "from Python"', k)
 unset multiplot

@@ -9,18 +9,17 @@ function_name(name) = name eq 'gramacy_lee' ? 'Gramacy–Lee' : name eq 'otl_cir
     : name eq 'wing_weight' ? 'wing weight' : name eq 'runge' ? 'Runge' : name eq 'forrester' ? 'Forrester' \
     : name eq 'branin' ? 'Branin' : name eq 'ishigami' ? 'Ishigami' : name
 with_new(list, name) = strstrt(list.' ', ' '.name.' ') ? list : list.' '.name
-place(list, name) = sum [i = 1:words(list)] (word(list, i) eq name ? i : 0)
 functions = ''
 sizes = ''
 noises = ''
 stats data using (functions = with_new(functions, strcol('function')), sizes = with_new(sizes, strcol('rows')), \
     noises = with_new(noises, strcol('noise')), 0) nooutput
 array row_label[words(functions)]
-stats data using (row_label[place(functions, strcol('function'))] = \
+stats data using (row_label[place_in(functions, strcol('function'))] = \
     function_name(strcol('function')).' ('.strcol('inputs').')', 0) nooutput
 group = words(noises) + 0.3
-cell_x(unused) = (place(sizes, strcol('rows')) - 1) * group + place(noises, strcol('noise'))
-cell_y(kind) = strcol('width') eq kind ? place(functions, strcol('function')) : NaN
+cell_x(unused) = (place_in(sizes, strcol('rows')) - 1) * group + place_in(noises, strcol('noise'))
+cell_y(kind) = strcol('width') eq kind ? place_in(functions, strcol('function')) : NaN
 
 across = narrow ? 1 : 2
 down = narrow ? 2 : 1

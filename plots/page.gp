@@ -12,5 +12,7 @@ line = 0.019 * points
 
 larger(a, b) = a > b ? a : b
 smaller(a, b) = a < b ? a : b
+# The position of a word in a list, from 1; or 0.
+place_in(list, name) = sum [i = 1:words(list)] (word(list, i) eq name ? i : 0)
 # The rows of a key with this many entries, of up to so many letters, across the whole figure.
 key_rows(entries, letters) = ceil(entries / larger(1.0, real(floor(width / letter / (0.9 * letters + 6)))))

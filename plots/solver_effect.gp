@@ -9,8 +9,7 @@ set key at screen 0.5, 1 center top vertical maxrows 1 width -2
 
 load 'solvers.gp'
 
-place(name) = sum [i = 1:words(solvers)] (word(solvers, i) eq name ? i : 0)
-marked(outcome) = strcol('outcome') eq outcome ? place(strcol('solver')) : NaN
+marked(outcome) = strcol('outcome') eq outcome ? place_in(solvers, strcol('solver')) : NaN
 
 set yrange [words(solvers) + 0.6:-0.6]
 set ytics ('rank' 0)

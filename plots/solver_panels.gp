@@ -24,7 +24,6 @@ key_lines = key_rows(kinds + 1, 14)
 shape = (down * (0.95 * words(solvers) + 3) + key_lines + 2.5) * line / width
 load 'style.gp'
 
-place_in(list, name) = sum [i = 1:words(list)] (word(list, i) eq name ? i : 0)
 is_accurate(unused) = strcol('accurate') ne '0'
 slot(unused) = (place_in(panels, panel_of(0)) - 1) * kinds + place_in(problems, strcol('problem'))
 array fastest[count * kinds]

@@ -9,26 +9,28 @@
 namespace rbfn::internal {
 
 BandForm::BandForm(MatrixSpan lower) {
-  constexpr Index kWidth = 32;
   Index n = lower.rows();
+  // A narrow band is quicker to solve with. A wide one passes less often over a matrix that has
+  // outgrown the cache.
+  const Index width = n < 1200 ? 16 : 32;
   const double rounding = 2 * std::numeric_limits<double>::epsilon() * symmetric_norm(lower);
   // Each step clears some columns below the band. The last has fewer rows than columns, so it
   // factors the first columns and only reflects the others.
-  for (Index first = 0; n - first - kWidth > 1; first += kWidth) {
+  for (Index first = 0; n - first - width > 1; first += width) {
     // A wide kernel has a low numerical rank, and what is left of it is rounding.
     if (lower.diagonal().tail(n - first).lpNorm<1>() < rounding) {
-      n = first + kWidth;
+      n = first + width;
       break;
     }
-    const Index below = n - first - kWidth;
-    const Index factored = std::min(kWidth, below);
-    auto panel = lower.block(first + kWidth, first, below, kWidth);
+    const Index below = n - first - width;
+    const Index factored = std::min(width, below);
+    auto panel = lower.block(first + width, first, below, width);
     const ThinQr& step = steps_.emplace_back(panel.leftCols(factored));
     panel.topLeftCorner(factored, factored) = step.r;
-    step.apply_transposed(panel.rightCols(kWidth - factored));
+    step.apply_transposed(panel.rightCols(width - factored));
     step.transform_symmetric(lower.bottomRightCorner(below, below));
   }
-  band_.setZero(kWidth + 1, n);
+  band_.setZero(width + 1, n);
   for (Index j = 0; j < n; ++j) {
     const Index count = std::min(band_.rows(), n - j);
     band_.col(j).head(count) = lower.col(j).segment(j, count);

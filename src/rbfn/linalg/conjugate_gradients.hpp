@@ -15,7 +15,7 @@ struct ConjugateGradients {
   LinearMap multiply;
   LinearMap precondition;
   /// Takes out of a residual what the preconditioner cannot see. It may be empty.
-  std::function<void(Matrix&)> project;
+  std::function<void(Matrix&)> project{};
   /// For each column, the largest entry of a residual that is small enough.
   RowVector enough;
   Index most_steps = 0;

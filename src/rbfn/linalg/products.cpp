@@ -1,6 +1,7 @@
 #include "rbfn/linalg/products.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/linalg/lapack.hpp"
@@ -67,6 +68,10 @@ Vector squared_row_norms(const MatrixView& a) {
     norms += column.cwiseAbs2();
   }
   return norms;
+}
+
+RowVector column_sizes(const MatrixView& a) {
+  return a.cwiseAbs().colwise().maxCoeff().cwiseMax(std::numeric_limits<double>::min());
 }
 
 void remove_direction(const Vector& u, MatrixSpan a) {

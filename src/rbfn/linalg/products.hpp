@@ -33,6 +33,9 @@ void multiply_into(MatrixSpan c, double keep, double alpha, const Factor& a, con
 
 [[nodiscard]] Vector squared_row_norms(const MatrixView& a);
 
+/// The largest absolute value in each column, and never 0.
+[[nodiscard]] RowVector column_sizes(const MatrixView& a);
+
 /// a -= u u'a, for u of length 1.
 void remove_direction(const Vector& u, MatrixSpan a);
 

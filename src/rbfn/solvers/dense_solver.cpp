@@ -25,6 +25,10 @@ bool suits_single_precision(Kernel kernel, double lambda, double norm) {
   return lambda > kLeastSinglePrecisionLambda * norm || traits_of(kernel).smoothness < 2;
 }
 
+LowRankUse rough_if_it_pays(LowRankUse rough, Index rows, Index right_sides) {
+  return right_sides * rough.rows_per_right_side <= rows ? rough : kCloseLowRank;
+}
+
 [[noreturn]] void refuse_ruined(double lambda, const std::string& finding) {
   throw NumericalError(
       fmt::format("the kernel matrix is too ill-conditioned for lambda = {}: {}; use a narrower "
@@ -49,8 +53,7 @@ const Eigensystem& DenseSolver::eigensystem() {
 }
 
 double DenseSolver::relative_misfit(const MatrixView& misfit) const {
-  const RowVector sizes =
-      y_.cwiseAbs().colwise().maxCoeff().cwiseMax(std::numeric_limits<double>::min());
+  const RowVector sizes = column_sizes(y_);
   return (misfit.array().abs().rowwise() / sizes.array()).maxCoeff<Eigen::PropagateNaN>();
 }
 
@@ -121,7 +124,7 @@ DenseSolver::Checked DenseSolver::solve_in_full(double lambda, bool loo) {
   }
   Solution solution{lambda, system_.complete(y_, projected->g), system_.size(),
                     std::max(1.0, (system_.norm() + lambda) / projected->least_eigenvalue)};
-  Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
+  Matrix misfit = y_ - system_.left_side(solution.weights, Vector::Constant(1, lambda));
   if (const double miss = solution.residual.emplace(relative_misfit(misfit));
       !(miss <= tolerance(lambda))) {
     refuse_ruined(lambda, fmt::format("with its conditioning (condition number {:.0e} or more) the "
@@ -135,17 +138,16 @@ DenseSolver::Checked DenseSolver::solve_in_full(double lambda, bool loo) {
 std::optional<DenseSolver::Checked> DenseSolver::solve_in_low_rank(double lambda, bool loo) const {
   const Index n = system_.size();
   const std::optional<LowRankSystem> low_rank =
-      LowRankSystem::of(system_, lambda, n / (loo ? kRowsPerRankWithLoo : kRowsPerRank));
+      LowRankSystem::of(system_, Vector::Constant(1, lambda),
+                        loo ? kCloseLowRank : rough_if_it_pays(kRoughLowRank, n, y_.cols()));
   if (!low_rank) {
     return std::nullopt;
   }
-  Solution solution{lambda, low_rank->solve(y_), n, 1 + low_rank->norm() / lambda};
-  Matrix misfit = system_.misfit(y_, solution.weights, Vector::Constant(y_.cols(), lambda));
-  // It is that of the weights before their refinement, and so errs on the safe side.
+  auto [weights, misfit] = low_rank->solve(y_);
+  Solution solution{lambda, std::move(weights), n, 1 + low_rank->norm() / lambda};
   if (!(solution.residual.emplace(relative_misfit(misfit)) <= tolerance(lambda))) {
     return std::nullopt;
   }
-  solution.weights += low_rank->solve(misfit);
   Matrix expanded =
       system_.root_weights().cwiseInverse().asDiagonal() * solution.weights.bottomRows(n);
   return Checked{std::move(solution), std::move(misfit), std::move(expanded),
@@ -198,21 +200,36 @@ Matrix DenseSolver::eigen_coordinates(const Vector& lambdas) {
   return coordinates;
 }
 
-std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas) {
+std::vector<std::optional<Matrix>> DenseSolver::those_that_fit(const Vector& lambdas,
+                                                               const Matrix& weights,
+                                                               const Matrix& misfit) const {
   const Index outputs = y_.cols();
+  std::vector<std::optional<Matrix>> each(lambdas.size());
+  for (Index i = 0; i < lambdas.size(); ++i) {
+    if (relative_misfit(misfit.middleCols(i * outputs, outputs)) <= tolerance(lambdas(i))) {
+      each[i] = weights.middleCols(i * outputs, outputs);
+    }
+  }
+  return each;
+}
+
+std::vector<std::optional<Matrix>> DenseSolver::solve_each(const Vector& lambdas) {
+  const LowRankUse use =
+      rough_if_it_pays(kRoughLowRankForPath, system_.size(), lambdas.size() * y_.cols());
+  if (const auto low_rank =
+          eigensystem_ ? std::nullopt : LowRankSystem::of(system_, lambdas, use)) {
+    const auto [weights, misfit] = low_rank->solve(y_);
+    auto each = those_that_fit(lambdas, weights, misfit);
+    if (std::ranges::all_of(each, &std::optional<Matrix>::has_value)) {
+      return each;
+    }
+  }
   const Matrix all = system_.complete(
       y_, eigensystem_ ? system_.reduce(system_.root_weights().cwiseInverse().asDiagonal() *
                                         product(eigensystem_->vectors, eigen_coordinates(lambdas)))
                        : projected_by_band(lambdas));
-  const Matrix misfit =
-      system_.misfit(y_, all, lambdas.transpose().replicate(outputs, 1).reshaped());
-  std::vector<std::optional<Matrix>> each(lambdas.size());
-  for (Index i = 0; i < lambdas.size(); ++i) {
-    if (relative_misfit(misfit.middleCols(i * outputs, outputs)) <= tolerance(lambdas(i))) {
-      each[i] = all.middleCols(i * outputs, outputs);
-    }
-  }
-  return each;
+  return those_that_fit(lambdas, all,
+                        y_.replicate(1, lambdas.size()) - system_.left_side(all, lambdas));
 }
 
 std::vector<ErrorSums> DenseSolver::errors_each(const Vector& lambdas) {

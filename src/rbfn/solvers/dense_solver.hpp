@@ -9,9 +9,9 @@
 
 namespace rbfn::internal {
 
-/// Solves a KernelSystem: by Cholesky for one lambda, of low rank where that serves; from a band
-/// form for many; and from the eigenvectors for the errors of many. Every solution is put back into
-/// the equations, and refused if it misses them.
+/// Solves a KernelSystem: by Cholesky for one lambda and from a band form for many, unless a factor
+/// of low rank serves; and from the eigenvectors for the errors of many. Every solution is put back
+/// into the equations, and refused if it misses them.
 class DenseSolver final : public PathSolver {
  public:
   DenseSolver(KernelSystem system, Matrix y);
@@ -49,6 +49,10 @@ class DenseSolver final : public PathSolver {
   /// For each lambda side by side: the solution in the basis of those eigenvectors, and g.
   Matrix eigen_coordinates(const Vector& lambdas);
   Matrix projected_by_band(const Vector& lambdas);
+  /// Nothing for a lambda whose weights miss their equations.
+  [[nodiscard]] std::vector<std::optional<Matrix>> those_that_fit(const Vector& lambdas,
+                                                                  const Matrix& weights,
+                                                                  const Matrix& misfit) const;
   /// The largest misfit over the size of its output's targets.
   [[nodiscard]] double relative_misfit(const MatrixView& misfit) const;
   [[nodiscard]] double tolerance(double lambda) const;

@@ -77,16 +77,18 @@ Matrix KernelSystem::complete(const MatrixView& y, const MatrixView& g) const {
   return solutions;
 }
 
-Matrix KernelSystem::misfit(const MatrixView& y, const MatrixView& solutions,
-                            const VectorView& lambdas) const {
+Matrix KernelSystem::left_side(const MatrixView& solutions, const VectorView& lambdas) const {
   const auto weights = solutions.bottomRows(size());
   Matrix fitted = Matrix::Zero(size(), solutions.cols());
   for (const auto& [kernel, points, amplitude] : kernels_) {
     KernelSum(kernel, points, amplitude * weights).add_to(points, fitted);
   }
   multiply_into(fitted, 1, 1, tail_, solutions.topRows(tail_.cols()));
-  fitted += root_weights_.cwiseAbs2().cwiseInverse().asDiagonal() * weights * lambdas.asDiagonal();
-  return y.replicate(1, solutions.cols() / y.cols()) - fitted;
+  const Index outputs = solutions.cols() / lambdas.size();
+  for (Index k = 0; k < fitted.cols(); ++k) {
+    fitted.col(k) += lambdas(k / outputs) * weights.col(k).cwiseQuotient(root_weights_.cwiseAbs2());
+  }
+  return fitted;
 }
 
 Vector KernelSystem::inverse_diagonal() const {

@@ -25,6 +25,7 @@ class KernelSystem {
   [[nodiscard]] const std::vector<KernelOnPoints>& kernels() const { return kernels_; }
   [[nodiscard]] const ThinQr& tail_qr() const { return qr_; }
   [[nodiscard]] Index size() const { return tail_.rows(); }
+  [[nodiscard]] Index tail_size() const { return tail_.cols(); }
   [[nodiscard]] Index projected_size() const { return size() - tail_.cols(); }
   [[nodiscard]] const Vector& root_weights() const { return root_weights_; }
 
@@ -43,9 +44,8 @@ class KernelSystem {
   [[nodiscard]] Matrix expand(const MatrixView& g) const;
   /// [c; w] from solutions g for the projected matrix, for one or several lambdas side by side.
   [[nodiscard]] Matrix complete(const MatrixView& y, const MatrixView& g) const;
-  /// y - P c - (K + lambda / weights) w, from the kernel itself; a lambda for each column.
-  [[nodiscard]] Matrix misfit(const MatrixView& y, const MatrixView& solutions,
-                              const VectorView& lambdas) const;
+  /// P c + (K + lambda / weights) w, from the kernel itself, for each lambda side by side.
+  [[nodiscard]] Matrix left_side(const MatrixView& solutions, const VectorView& lambdas) const;
 
   /// After factor(): the diagonal of Z (L L')^-1 Z'. Cost: that of the factor.
   [[nodiscard]] Vector inverse_diagonal() const;

@@ -1,39 +1,53 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "rbfn/solvers/kernel_system.hpp"
+#include "rbfn/solvers/tolerances.hpp"
 
 namespace rbfn::internal {
 
-/// A KernelSystem whose kernel matrix is F F' for all that lambda lets show, with far fewer columns
-/// in F than rows. That holds for a smooth kernel in a few dimensions. The system is then a ridge
-/// regression on F, at a cost of rows x rank^2. F comes from a pivoted Cholesky factorisation
-/// (Fine and Scheinberg 2001), a block of pivots at a time.
+/// A KernelSystem whose kernel matrix is nearly F F' beside lambda, with far fewer columns in F
+/// than rows. That holds for a smooth kernel in a few dimensions. A ridge regression on F, at a
+/// cost of rows x rank^2, then nearly solves the system, and as the preconditioner of conjugate
+/// gradients it leaves a few steps to do. F comes from a pivoted Cholesky factorisation (Fine and
+/// Scheinberg 2001), a block of pivots at a time.
 class LowRankSystem {
  public:
-  /// Nothing if the kernel matrix does not allow it, or only with a rank well above `most_rank`.
-  [[nodiscard]] static std::optional<LowRankSystem> of(const KernelSystem& system, double lambda,
-                                                       Index most_rank);
+  /// For each lambda side by side.
+  struct Solutions {
+    /// [c; w].
+    Matrix weights;
+    /// From before their last correction, so it errs on the safe side.
+    Matrix misfit;
+  };
 
-  /// [c; w] for these targets.
-  [[nodiscard]] Matrix solve(const MatrixView& y) const;
-  /// As KernelSystem has them.
+  /// Nothing if the kernel matrix does not allow it, or only with too high a rank. The system must
+  /// outlive the result.
+  [[nodiscard]] static std::optional<LowRankSystem> of(const KernelSystem& system,
+                                                       const Vector& lambdas, LowRankUse use);
+
+  [[nodiscard]] Solutions solve(const MatrixView& y) const;
+  /// As KernelSystem has them, for the first lambda.
   [[nodiscard]] Vector inverse_diagonal() const;
   [[nodiscard]] double norm() const { return norm_; }
 
  private:
-  [[nodiscard]] MatrixView design() const { return columns_.leftCols(factor_.cols()); }
+  LowRankSystem(const KernelSystem& system, Vector lambdas, Index most_rank);
 
-  double lambda_ = 0;
+  /// [c; w] with F F' as the kernel matrix. Each lambda has its own columns of y.
+  [[nodiscard]] Matrix solve_roughly(const MatrixView& y) const;
+
+  const KernelSystem* system_;
+  Vector lambdas_;
   double norm_ = 0;
-  /// R of D P = Q R.
-  Matrix tail_triangle_;
-  Vector root_weights_;
-  /// [Q, D F], and room that F did not need.
+  /// [Q, D F] with Q from D P = Q R, and then room that F did not need.
   Matrix columns_;
-  /// Of their Gram matrix, with lambda on F's part of the diagonal.
-  Matrix factor_;
+  Index used_columns_ = 0;
+  /// For each lambda, the factor of the Gram matrix of as many leading columns as it needs, with
+  /// lambda on F's part of the diagonal.
+  std::vector<Matrix> factors_;
 };
 
 }  // namespace rbfn::internal

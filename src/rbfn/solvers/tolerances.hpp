@@ -35,15 +35,28 @@ inline constexpr double kSmoothingMisfitFactor = 10;
 inline constexpr Index kLeastSinglePrecisionRows = 800;
 inline constexpr double kLeastSinglePrecisionLambda = 2e-8;
 
-/// From this many rows on, a factor of low rank is tried. The trace of what it leaves out is this
-/// share of lambda, which rounding allows if that is the last share of the whole trace. A step of
-/// refinement then gives the weights to rounding, and left-out errors have about six digits.
-inline constexpr Index kLeastLowRankRows = 1000;
-inline constexpr double kLowRankShareOfLambda = 1e-4;
-inline constexpr double kLeastTraceShare = 1e-14;
-/// It beats a full factor up to a rank of the rows over this; with left-out errors, the second.
-inline constexpr Index kRowsPerRank = 5;
-inline constexpr Index kRowsPerRankWithLoo = 3;
+/// Where a factor of low rank is tried in place of a full one.
+struct LowRankUse {
+  Index least_rows;
+  /// It is the quicker up to a rank of the rows over this.
+  Index rows_per_rank;
+  /// The trace of what it leaves out is at most this share of lambda.
+  double share_of_lambda;
+  /// Each right side takes its own steps, which pays where it has so many rows.
+  Index rows_per_right_side;
+};
+/// Weights are refined on the whole matrix, so a rough factor will do for them.
+inline constexpr LowRankUse kRoughLowRank{1000, 4, 1, 25};
+inline constexpr LowRankUse kRoughLowRankForPath{400, 3, 0.1, 8};
+/// This one needs a single step, and gives left-out errors to about six digits.
+inline constexpr LowRankUse kCloseLowRank{1000, 3, 1e-4, 0};
+/// Rounding allows that where lambda is at least this share of the kernel matrix's trace.
+inline constexpr double kLeastLowRankLambda = 1e-10;
+/// The factors for all lambdas may be so many times the size of the kernel matrix.
+inline constexpr Index kMostLowRankStorage = 2;
+/// The weights get one last correction once they miss by less than this share of the targets.
+inline constexpr double kLowRankMisfit = 1e-6;
+inline constexpr Index kMostLowRankSteps = 20;
 /// Each block of pivots is chosen among so many rows. A pivot under this share of the block's
 /// largest would magnify rounding.
 inline constexpr Index kPivotCandidates = 96;

@@ -41,8 +41,12 @@ void KernelSum::add_to(const MatrixView& points, MatrixSpan out) const {
 
 void KernelSum::sum_each_output(const Matrix& by_column, MatrixSpan out) const {
   const auto add = [&](Index point, Index first, Index count, double* values) {
-    if (out.cols() == 1) {
-      out(point, 0) += simd::weighted_kernel_sum(kernel_, values, weights_.data() + first, count);
+    if (out.cols() <= 2) {
+      const simd::TwoSums sums = simd::weighted_kernel_sums(
+          kernel_, values, weights_.data() + first, weights_.rows(), out.cols(), count);
+      for (Index k = 0; k < out.cols(); ++k) {
+        out(point, k) += sums[k];
+      }
       return;
     }
     simd::apply_kernel(kernel_, values, count);

@@ -46,18 +46,23 @@ void transform(double* HWY_RESTRICT values, std::ptrdiff_t count) {
   }
 }
 
-template <Pack (*kFunction)(Pack)>
-double transform_and_sum(const double* values, const double* weights, std::ptrdiff_t count) {
+template <Pack (*kFunction)(Pack), int kOutputs>
+simd::TwoSums transform_and_sum(const double* values, const double* weights, std::ptrdiff_t stride,
+                                std::ptrdiff_t count) {
   const Doubles d;
-  Pack even = hn::Zero(d);
-  Pack odd = even;
+  Pack even[]{hn::Zero(d), hn::Zero(d)};
+  Pack odd[]{hn::Zero(d), hn::Zero(d)};
 #pragma GCC unroll 2
   for (std::ptrdiff_t i = 0; i < count; i += 2 * kLanes) {
-    const std::ptrdiff_t j = i + kLanes;
-    even = hn::MulAdd(kFunction(hn::LoadU(d, values + i)), hn::LoadU(d, weights + i), even);
-    odd = hn::MulAdd(kFunction(hn::LoadU(d, values + j)), hn::LoadU(d, weights + j), odd);
+    const Pack first = kFunction(hn::LoadU(d, values + i));
+    const Pack second = kFunction(hn::LoadU(d, values + i + kLanes));
+#pragma GCC unroll 2
+    for (int k = 0; k < kOutputs; ++k) {
+      even[k] = hn::MulAdd(first, hn::LoadU(d, weights + k * stride + i), even[k]);
+      odd[k] = hn::MulAdd(second, hn::LoadU(d, weights + k * stride + i + kLanes), odd[k]);
+    }
   }
-  return sum_of(hn::Add(even, odd));
+  return {sum_of(even[0] + odd[0]), kOutputs > 1 ? sum_of(even[1] + odd[1]) : 0};
 }
 
 template <Pack (*kFunction)(Pack)>
@@ -112,14 +117,17 @@ void sum_both_ways(const simd::PairWork& work) {
 struct RadialLoops {
   void (*value)(double*, std::ptrdiff_t);
   void (*d_phi_d_q)(double*, std::ptrdiff_t);
-  double (*sum)(const double*, const double*, std::ptrdiff_t);
+  using Sums = simd::TwoSums (*)(const double*, const double*, std::ptrdiff_t, std::ptrdiff_t);
+  Sums one_sum;
+  Sums two_sums;
   void (*pair_sums)(const simd::PairWork&);
 };
 
 template <class... Radial>
 constexpr auto loops_for(std::tuple<Radial...> /*functions*/) {
-  return std::array{RadialLoops{transform<Radial::value>, transform<Radial::d_phi_d_q>,
-                                transform_and_sum<Radial::value>, sum_both_ways<Radial::value>}...};
+  return std::array{RadialLoops{
+      transform<Radial::value>, transform<Radial::d_phi_d_q>, transform_and_sum<Radial::value, 1>,
+      transform_and_sum<Radial::value, 2>, sum_both_ways<Radial::value>}...};
 }
 
 const RadialLoops& loops_of(Kernel kernel) {
@@ -132,9 +140,11 @@ void tile_kernel(Kernel kernel, bool d_phi_d_q, double* values, std::ptrdiff_t c
   (d_phi_d_q ? loops_of(kernel).d_phi_d_q : loops_of(kernel).value)(values, count);
 }
 
-double tile_kernel_sum(Kernel kernel, const double* squares, const double* weights,
-                       std::ptrdiff_t count) {
-  return loops_of(kernel).sum(squares, weights, count);
+simd::TwoSums tile_kernel_sums(Kernel kernel, const double* squares, const double* weights,
+                               std::ptrdiff_t stride, std::ptrdiff_t outputs,
+                               std::ptrdiff_t count) {
+  const RadialLoops& loops = loops_of(kernel);
+  return (outputs == 1 ? loops.one_sum : loops.two_sums)(squares, weights, stride, count);
 }
 
 void tile_pair_sums(Kernel kernel, const simd::PairWork& work) { loops_of(kernel).pair_sums(work); }
@@ -142,7 +152,7 @@ void tile_pair_sums(Kernel kernel, const simd::PairWork& work) { loops_of(kernel
 HWY_INLINE Pack unchanged(Pack values) { return values; }
 
 double tile_sum(const double* values, const double* weights, std::ptrdiff_t count) {
-  return transform_and_sum<unchanged>(values, weights, count);
+  return transform_and_sum<unchanged, 1>(values, weights, 0, count)[0];
 }
 
 /// sum + slope * gap, or in the Manhattan norm sum + slope * sign(gap).
@@ -196,7 +206,7 @@ namespace rbfn::internal {
 
 HWY_EXPORT(tile_distances);
 HWY_EXPORT(tile_kernel);
-HWY_EXPORT(tile_kernel_sum);
+HWY_EXPORT(tile_kernel_sums);
 HWY_EXPORT(tile_pair_sums);
 HWY_EXPORT(tile_sum);
 HWY_EXPORT(tile_gradient);
@@ -217,9 +227,10 @@ void simd::apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count) 
   HWY_DYNAMIC_DISPATCH(tile_kernel)(kernel, true, values, count);
 }
 
-double simd::weighted_kernel_sum(Kernel kernel, const double* squares, const double* weights,
-                                 std::ptrdiff_t count) {
-  return HWY_DYNAMIC_DISPATCH(tile_kernel_sum)(kernel, squares, weights, count);
+simd::TwoSums simd::weighted_kernel_sums(Kernel kernel, const double* squares,
+                                         const double* weights, std::ptrdiff_t stride,
+                                         std::ptrdiff_t outputs, std::ptrdiff_t count) {
+  return HWY_DYNAMIC_DISPATCH(tile_kernel_sums)(kernel, squares, weights, stride, outputs, count);
 }
 
 double simd::weighted_sum(const double* values, const double* weights, std::ptrdiff_t count) {

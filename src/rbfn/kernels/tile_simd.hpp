@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "rbfn/core/internal.hpp"
@@ -24,9 +25,12 @@ void apply_d_phi_d_q(Kernel kernel, double* values, std::ptrdiff_t count);
 [[nodiscard]] double weighted_sum(const double* values, const double* weights,
                                   std::ptrdiff_t count);
 
-/// apply_kernel() and weighted_sum() in one loop.
-[[nodiscard]] double weighted_kernel_sum(Kernel kernel, const double* squares,
-                                         const double* weights, std::ptrdiff_t count);
+/// apply_kernel() and weighted_sum() in one loop, for one output or for two, as two classes have.
+/// The second's weights start `stride` after the first's.
+using TwoSums = std::array<double, 2>;
+[[nodiscard]] TwoSums weighted_kernel_sums(Kernel kernel, const double* squares,
+                                           const double* weights, std::ptrdiff_t stride,
+                                           std::ptrdiff_t outputs, std::ptrdiff_t count);
 
 /// gradient[k] += sum_j slopes[j] weights[j] dq_j / d point[k]. The slopes are spoilt.
 void add_gradient(Norm norm, const double* point, const double* panels, std::ptrdiff_t count,

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "rbfn/core/parallel.hpp"
+#include "rbfn/kernels/point_panels.hpp"
+#include "rbfn/kernels/tile_simd.hpp"
 #include "rbfn/linalg/cholesky.hpp"
 #include "rbfn/linalg/products.hpp"
 #include "rbfn/selection/thresholds.hpp"
@@ -12,6 +14,8 @@ namespace {
 
 /// Below minus this, the softplus is exp(t) to rounding.
 constexpr double kSoftplusReach = 40;
+/// No class gets a probability of exactly 0.
+constexpr double kMostLogOdds = 340;
 
 Eigen::ArrayXXd softplus(const Eigen::ArrayXXd& t) {
   return t.max(0) + (-t.abs().min(kSoftplusReach)).exp().log1p();
@@ -59,7 +63,7 @@ class CalibrationLoss {
   [[nodiscard]] double value(const Vector& at) const {
     const Eigen::ArrayXXd chances = softmax(centered(at).logits(outputs_.matrix()));
     return 0.5 * (at - start()).dot(prior_ * (at - start())) -
-           (weights_ * (targets_ * chances.max(1e-300).log()).rowwise().sum()).sum();
+           (weights_ * (targets_ * chances.log()).rowwise().sum()).sum();
   }
 
   [[nodiscard]] Vector scoring_step(const Vector& at) const {
@@ -185,9 +189,23 @@ ClassSample class_sample(const TrainingSet& set, const Rows& rows, const LeftOut
 }
 
 Matrix softmax(const MatrixView& logits) {
-  const Eigen::ArrayXXd odds =
-      (logits.colwise() - logits.rowwise().maxCoeff().eval()).array().exp();
-  return odds.colwise() / odds.rowwise().sum().eval();
+  // Column by column, because Eigen does not vectorise across rows.
+  Vector largest = logits.col(0);
+  for (const auto& column : logits.colwise()) {
+    largest = largest.cwiseMax(column);
+  }
+  Matrix chances(logits.rows(), logits.cols());
+  Vector totals = Vector::Zero(logits.rows());
+  Vector odds = Vector::Zero(PointPanels::padded(logits.rows()));
+  for (Index k = 0; k < logits.cols(); ++k) {
+    odds.head(logits.rows()) = (largest - logits.col(k)).cwiseMin(kMostLogOdds);
+    simd::apply_kernel(Kernel::gaussian, odds.data(), logits.rows());  // exp(-x), in wide vectors.
+    totals += chances.col(k) = odds.head(logits.rows());
+  }
+  for (auto column : chances.colwise()) {
+    column = column.cwiseQuotient(totals);
+  }
+  return chances;
 }
 
 Calibration calibrate(const ClassSample& sample, bool with_bias) {

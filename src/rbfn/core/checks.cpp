@@ -25,7 +25,11 @@ void require_non_negative(std::string_view name, double value) {
 
 std::optional<std::pair<Index, Index>> first_not_finite(const MatrixView& values) {
   // 0 * x is NaN for exactly the values that are not finite, and a sum vectorises.
-  const bool finite = (values.array() * 0.0).sum() == 0;
+  const auto is_finite = [](const VectorView& run) { return (run.array() * 0.0).sum() == 0; };
+  const bool finite =
+      values.outerStride() == values.rows()
+          ? is_finite(Vector::Map(values.data(), values.size()))
+          : std::all_of(values.colwise().begin(), values.colwise().end(), is_finite);
   for (Index row = 0; !finite && row < values.rows(); ++row) {
     for (Index column = 0; column < values.cols(); ++column) {
       if (!std::isfinite(values(row, column))) {

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 #include <span>
 
 #include "rbfn/core/error.hpp"
 #include "rbfn/io/model_file.hpp"
+#include "rbfn/io/split_cbor.hpp"
 
 namespace rbfn::internal {
 namespace {
@@ -20,46 +22,29 @@ Json byte_string(const MatrixView& values) {
   return Json::binary({first, first + values.size() * sizeof(double)});
 }
 
-bool holds_numbers(const nlohmann::json& list, std::size_t count) {
-  return list.is_array() && list.size() == count &&
-         std::all_of(list.begin(), list.end(), [](auto& item) { return item.is_number(); });
+/// Its own iterators ask for its type at each step.
+const nlohmann::json::array_t& items_of(const nlohmann::json& list) {
+  return list.get_ref<const nlohmann::json::array_t&>();
 }
 
-/// CBOR with its byte strings left empty, and those strings. The library would read them a byte at
-/// a time, which takes most of a load; and it recurses without limit on strings in pieces.
-struct SplitCbor {
-  std::string frame;
-  std::vector<std::string_view> byte_strings;
+bool holds_numbers(const nlohmann::json& list, std::size_t count) {
+  return list.is_array() && list.size() == count &&
+         std::ranges::all_of(items_of(list), &nlohmann::json::is_number);
+}
 
-  explicit SplitCbor(std::string_view bytes) {
-    enum Major { kBytes = 2, kText = 3 };
-    while (!bytes.empty()) {
-      // An item starts with its type, and a number in the low bits or in the next 1 to 8 bytes.
-      const auto first = static_cast<unsigned char>(bytes[0]);
-      const unsigned major = first >> 5U;
-      const unsigned low = first & 31U;
-      const std::string_view head =
-          bytes.substr(0, low < 24 || low > 27 ? 1 : 1 + (1U << (low - 24)));
-      std::uint64_t number = low < 24 ? low : 0;
-      for (const unsigned char byte : head.substr(1)) {
-        number = number << 8U | byte;
-      }
-      bytes.remove_prefix(head.size());
-      const bool is_string = major == kBytes || major == kText;
-      if (is_string && (low > 27 || number > bytes.size())) {
-        throw DataError("it is cut short, or has a string of no stated length");
-      }
-      const std::string_view content = bytes.substr(0, is_string ? number : 0);
-      bytes.remove_prefix(content.size());
-      if (major == kBytes) {
-        frame += static_cast<char>(kBytes << 5U);
-        byte_strings.push_back(content);
-      } else {
-        frame.append(head).append(content);
-      }
+/// The keys and indices that lead from a value to one within it.
+std::optional<std::string> path_between(const nlohmann::json& from, const nlohmann::json& to) {
+  if (&from == &to) {
+    return "";
+  }
+  for (auto item = from.begin(); from.is_structured() && item != from.end(); ++item) {
+    if (const auto rest = path_between(*item, to)) {
+      return from.is_object() ? fmt::format(".{}{}", item.key(), *rest)
+                              : fmt::format("[{}]{}", item - from.begin(), *rest);
     }
   }
-};
+  return std::nullopt;
+}
 
 /// The library's own builder has no limit on depth, and reading CBOR, copying and printing recurse.
 class ShallowBuilder {
@@ -137,7 +122,7 @@ nlohmann::json parse_document(std::string_view bytes) {
   using Format = nlohmann::json::input_format_t;
   nlohmann::json document;
   const bool is_cbor = starts_as_cbor(bytes);
-  const SplitCbor split(is_cbor ? bytes : "");
+  const SplitCbor split = is_cbor ? split_cbor(bytes) : SplitCbor();
   const std::string_view text = is_cbor ? split.frame : bytes;
   ShallowBuilder builder(document, split.byte_strings);
   nlohmann::json::sax_parse(text.begin(), text.end(), &builder,
@@ -145,26 +130,38 @@ nlohmann::json parse_document(std::string_view bytes) {
   return document;
 }
 
-FileValue FileValue::operator[](const char* key) const {
-  std::string path = path_.empty() ? key : path_ + "." + key;
-  if (!has(key)) {
-    throw DataError(fmt::format("'{}' is missing", path));
+std::string FileValue::path(std::string_view more) const {
+  const std::string steps = path_between(root_, json_).value_or("").append(more);
+  return steps.substr(steps.starts_with('.') ? 1 : 0);
+}
+
+FileValue FileValue::operator[](std::string_view key) const {
+  const auto found = json_.find(key);
+  if (found == json_.end()) {
+    throw DataError(fmt::format("'{}' is missing", path(fmt::format(".{}", key))));
   }
-  return FileValue(json_[key], std::move(path));
+  return {root_, *found};
 }
 
 std::vector<FileValue> FileValue::items() const {
   expect(json_.is_array(), "a list");
   std::vector<FileValue> values;
-  for (const auto& item : json_) {
-    values.emplace_back(item, fmt::format("{}[{}]", path_, values.size()));
+  values.reserve(json_.size());
+  for (const auto& item : items_of(json_)) {
+    values.push_back({root_, item});
   }
   return values;
 }
 
+std::size_t FileValue::place_in(std::span<const std::string_view> names) const {
+  const auto name = as<std::string>();
+  const auto found = std::ranges::find(names, name);
+  return found != names.end() ? found - names.begin() : find_name(path(), printable(name), names);
+}
+
 void FileValue::expect(bool holds, std::string_view what) const {
   if (!holds) {
-    throw DataError(fmt::format("'{}' must be {}", path_, what));
+    throw DataError(fmt::format("'{}' must be {}", path(), what));
   }
 }
 
@@ -184,34 +181,47 @@ void FileValue::read(std::string& text) const {
   expect(valid_text_length(text) == text.size(), "UTF-8 text");
 }
 
-void FileValue::read(Vector& values) const {
+Index FileValue::number_count() const {
+  if (!json_.is_binary()) {
+    expect(holds_numbers(json_, json_.size()), "a list of numbers");
+    return std::ssize(json_);
+  }
+  expect(json_.get_binary().size() % sizeof(double) == 0, "a whole number of doubles");
+  return std::ssize(json_.get_binary()) / Index{sizeof(double)};
+}
+
+void FileValue::copy_numbers(double* first) const {
   if (json_.is_binary()) {
     const auto& bytes = json_.get_binary();
-    expect(bytes.size() % sizeof(double) == 0, "a whole number of doubles");
-    values.resize(std::ssize(bytes) / Index{sizeof(double)});
-    std::copy_n(bytes.data(), bytes.size(), reinterpret_cast<std::uint8_t*>(values.data()));
+    std::copy_n(bytes.data(), bytes.size(), reinterpret_cast<std::uint8_t*>(first));
   } else {
-    expect(holds_numbers(json_, json_.size()), "a list of numbers");
-    values.resize(std::ssize(json_));
-    std::copy(json_.begin(), json_.end(), values.begin());
+    std::copy(items_of(json_).begin(), items_of(json_).end(), first);
   }
+}
+
+void FileValue::read(Vector& values) const {
+  values.resize(number_count());
+  copy_numbers(values.data());
 }
 
 void FileValue::read(Matrix& values) const {
   if (json_.is_object()) {
     const auto rows = (*this)["rows"].as<Index>();
-    const auto all = (*this)["bytes"].as<Vector>();
-    expect(all.size() == 0 || (rows > 0 && all.size() % rows == 0), "columns of one length");
-    values = all.size() == 0 ? Matrix() : Matrix(Matrix::Map(all.data(), rows, all.size() / rows));
+    const FileValue bytes = (*this)["bytes"];
+    const Index count = bytes.number_count();
+    expect(count == 0 || (rows > 0 && count % rows == 0), "columns of one length");
+    values = count == 0 ? Matrix() : Matrix(rows, count / rows);
+    bytes.copy_numbers(values.data());
     return;
   }
   expect(json_.is_array(), "a list of rows");
-  const std::size_t columns = json_.empty() ? 0 : json_[0].size();
-  expect(std::ranges::all_of(json_, [&](auto& row) { return holds_numbers(row, columns); }),
+  const auto& rows = items_of(json_);
+  const std::size_t columns = rows.empty() ? 0 : rows[0].size();
+  expect(std::ranges::all_of(rows, [&](auto& row) { return holds_numbers(row, columns); }),
          "rows of numbers, all of one length");
-  values.resize(std::ssize(json_), static_cast<Index>(columns));
+  values.resize(std::ssize(rows), static_cast<Index>(columns));
   for (Index row = 0; row < values.rows() && columns > 0; ++row) {
-    std::copy(json_[row].begin(), json_[row].end(), values.row(row).begin());
+    std::copy_n(items_of(rows[row]).begin(), columns, values.row(row).begin());
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -70,11 +71,10 @@ template <class Value>
 /// A value of a document, which throws a DataError with its path there if it is not as expected.
 class FileValue {
  public:
-  explicit FileValue(const nlohmann::json& json, std::string path = "")
-      : json_(json), path_(std::move(path)) {}
+  explicit FileValue(const nlohmann::json& document) : FileValue(document, document) {}
 
-  [[nodiscard]] bool has(const char* key) const { return json_.contains(key); }
-  [[nodiscard]] FileValue operator[](const char* key) const;
+  [[nodiscard]] bool has(std::string_view key) const { return json_.contains(key); }
+  [[nodiscard]] FileValue operator[](std::string_view key) const;
   [[nodiscard]] std::vector<FileValue> items() const;
   void expect(bool holds, std::string_view what) const;
 
@@ -87,7 +87,7 @@ class FileValue {
   template <class Value>
   void read(Value& value) const {
     if constexpr (std::is_enum_v<Value>) {
-      value = from_name<Value>(path_, printable(as<std::string>()));
+      value = static_cast<Value>(place_in(names_of(Value{})));
     } else if constexpr (std::is_integral_v<Value>) {
       const auto number = as<double>();
       expect(number == std::trunc(number) && std::abs(number) < 2e9, "a whole number");
@@ -112,8 +112,17 @@ class FileValue {
   }
 
  private:
+  FileValue(const nlohmann::json& root, const nlohmann::json& json) : root_(root), json_(json) {}
+
+  /// It searches the whole document, and is for errors only.
+  [[nodiscard]] std::string path(std::string_view more = "") const;
+  [[nodiscard]] std::size_t place_in(std::span<const std::string_view> names) const;
+  /// Of a list of numbers in either ArrayForm. The count checks the form, so it comes first.
+  [[nodiscard]] Index number_count() const;
+  void copy_numbers(double* first) const;
+
+  const nlohmann::json& root_;
   const nlohmann::json& json_;
-  std::string path_;
 };
 
 }  // namespace rbfn::internal

@@ -49,6 +49,23 @@ BOOST_AUTO_TEST_CASE(a_version_1_perceptron_predicts_as_documented) {
                            expected, 1e-14));
 }
 
+// `rbfn fit` wrote these, and `rbfn predict` then gave the values.
+BOOST_AUTO_TEST_CASE(a_version_2_network_predicts_as_when_it_was_saved) {
+  // Depth, a column each for clay, loam and sand, and bearing.
+  const Matrix rows{{2, 0, 0, 1, 350}, {NAN, 0, 1, 0, 90}};
+  for (const std::string form : {"json", "cbor"}) {
+    BOOST_TEST_INFO_SCOPE(form);
+    const SavedModel saved =
+        load_model(RBFN_SOURCE_DIR "/src/rbfn/io/fixtures/version2_table." + form);
+    BOOST_TEST(testing::near(saved.model.predict(rows),
+                             testing::column({15.008457642656378, 13.32079260050366}), 1e-10));
+    BOOST_TEST(testing::near(saved.model.deviation(rows),
+                             testing::column({3.4724105984102644, 13.451875028757877}), 1e-8));
+    BOOST_TEST(saved.schema.inputs.at(1).categories ==
+               (std::vector<std::string>{"clay", "loam", "sand"}));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_loaded_model_predicts_bit_for_bit) {
   const Matrix x = testing::random_matrix(40, 3, 1).array().exp();
   const Matrix y = x.leftCols(2).array().log() + 0.1 * testing::random_matrix(40, 2, 2).array();

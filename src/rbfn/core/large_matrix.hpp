@@ -11,19 +11,23 @@
 
 namespace rbfn::internal {
 
-/// An uninitialised matrix on huge pages, where the system has them. With small pages, first
-/// touching a kernel matrix costs several times as much as computing it.
+/// For memory that is not yet written, where the system has them. With small pages, first touching
+/// a kernel matrix costs several times as much as computing it.
+inline void prefer_huge_pages([[maybe_unused]] void* first, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t kHugePage = std::size_t{1} << 21U;
+  if (bytes >= 2 * kHugePage) {
+    const std::size_t gap = -reinterpret_cast<std::uintptr_t>(first) % kHugePage;
+    madvise(static_cast<char*>(first) + gap, bytes - gap, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+/// An uninitialised matrix on huge pages.
 template <class Dense = Matrix>
 [[nodiscard]] Dense large_matrix(Index rows, Index columns) {
   Dense matrix(rows, columns);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{1} << 21U;
-  const std::size_t bytes = matrix.size() * sizeof(typename Dense::Scalar);
-  if (bytes >= 2 * kHugePage) {
-    const std::size_t gap = -reinterpret_cast<std::uintptr_t>(matrix.data()) % kHugePage;
-    madvise(reinterpret_cast<char*>(matrix.data()) + gap, bytes - gap, MADV_HUGEPAGE);
-  }
-#endif
+  prefer_huge_pages(matrix.data(), matrix.size() * sizeof(typename Dense::Scalar));
   return matrix;
 }
 

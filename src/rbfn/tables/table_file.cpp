@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "rbfn/core/error.hpp"
+#include "rbfn/core/large_matrix.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/tables/column_verdict.hpp"
 #include "rbfn/tables/record_reader.hpp"
@@ -264,6 +265,7 @@ class TableFile::Reader {
       // Memory that is reserved and never written costs nothing.
       if (values.capacity() < values.size() + cells.values[column].size()) {
         values.reserve(expected_rows + expected_rows / 2);
+        prefer_huge_pages(values.data(), expected_rows * sizeof(double));
       }
       values.insert(values.end(), cells.values[column].begin(), cells.values[column].end());
     }

@@ -30,8 +30,7 @@ void adopt(Plan& plan, const Request& request, const Candidate& chosen) {
 
 /// Gives the plan the learned terms, unless the plain rival's loss is under this share of theirs.
 bool adopt_if_better(Plan& plan, const Learned& learned, const Candidate& rival, double share) {
-  if (!std::isfinite(learned.seen_loss + learned.unseen_loss) ||
-      leans_on_many_levels(*plan.set, rival.recipe)) {
+  if (!std::isfinite(learned.seen_loss + learned.unseen_loss)) {
     return false;
   }
   // The rival has seen these rows too, with fewer parameters.
@@ -72,11 +71,14 @@ Plan plan_classifier(const Survey& survey, const Request& request, const SearchS
     plain = rough_classifier(*plan.set, space);
     learned = learn_terms(*plan.set, space, plain.recipe);
   }
+  const auto beats_plain = [&](double share) {
+    return learned.judged.size() > 0 && !leans_on_many_levels(*plan.set, plain.recipe) &&
+           adopt_if_better(plan, learned, plain, share);
+  };
   // A win by the unseen loss alone spares the rest of the plain search.
-  if (!adopt_if_better(plan, learned, plain,
-                       kSmoothRivalShare * std::sqrt(learned.unseen_loss / learned.seen_loss))) {
+  if (!beats_plain(kSmoothRivalShare * std::sqrt(learned.unseen_loss / learned.seen_loss))) {
     plain = choose_classifier(*plan.set, space);
-    if (!adopt_if_better(plan, learned, plain, kSmoothRivalShare)) {
+    if (!beats_plain(kSmoothRivalShare)) {
       adopt(plan, request, plain);
     }
   }

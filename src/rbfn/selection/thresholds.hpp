@@ -79,8 +79,8 @@ inline constexpr Index kFirstTrialCenters = 256;
 inline constexpr Index kMostTrialCenters = 2048;
 inline constexpr Index kTrialRows = 16'384;
 inline constexpr double kWorthDoubling = 0.02;
-/// A fit needs good centres, not the best ones. So k-means sees kLeastRowsPerCenter rows for each,
-/// though at least this many. A trial also ends it after so many steps.
+/// A fit needs good centres, not the best ones. So k-means sees kLeastRowsPerCenter rows for each.
+/// For a given count it sees at least this many, and in a trial it ends after so many steps.
 inline constexpr Index kLeastKMeansRows = 2048;
 inline constexpr Index kTrialKMeansSteps = 10;
 /// An error under this share of the targets' variance needs no more centres.

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -16,6 +15,7 @@
 #include "rbfn/io/terminal_progress.hpp"
 #include "rbfn/rbfn.hpp"
 #include "rbfn/tables/csv_text.hpp"
+#include "run_program.hpp"
 
 namespace rbfn::bench {
 namespace {
@@ -119,17 +119,9 @@ bool run_sets(const std::filesystem::path& root, const std::filesystem::path& ou
 }  // namespace rbfn::bench
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::fputs("usage: accuracy UCI_DATASETS_FOLDER RESULTS_FOLDER\n", stderr);
-    return 2;
-  }
-  try {
-    if (rbfn::bench::run_sets(argv[1], argv[2])) {
-      return 0;
+  return rbfn::bench::run_program("accuracy", {"UCI_DATASETS_FOLDER", "RESULTS_FOLDER"}, argc, [&] {
+    if (!rbfn::bench::run_sets(argv[1], argv[2])) {
+      throw rbfn::Error("a set is not below its published error");
     }
-    std::fputs("accuracy: a set is not below its published error\n", stderr);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "accuracy: %s\n", error.what());
-  }
-  return 1;
+  });
 }

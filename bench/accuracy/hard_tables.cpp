@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstdio>
 #include <filesystem>
 #include <numbers>
 #include <vector>
@@ -15,6 +14,7 @@
 #include "rbfn/rbfn.hpp"
 #include "rbfn/tables/csv_text.hpp"
 #include "rbfn/validation/validate.hpp"
+#include "run_program.hpp"
 
 namespace rbfn::bench {
 namespace {
@@ -107,15 +107,6 @@ void run(const std::filesystem::path& out) {
 }  // namespace rbfn::bench
 
 int main(int argc, char** argv) {
-  if (argc != 2) {
-    std::fputs("usage: hard_tables RESULTS_FOLDER\n", stderr);
-    return 2;
-  }
-  try {
-    rbfn::bench::run(argv[1]);
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "hard_tables: %s\n", error.what());
-  }
-  return 1;
+  return rbfn::bench::run_program("hard_tables", {"RESULTS_FOLDER"}, argc,
+                                  [&] { rbfn::bench::run(argv[1]); });
 }

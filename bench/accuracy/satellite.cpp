@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <cstdio>
 #include <filesystem>
 
 #include "rbfn/data/dataset.hpp"
@@ -14,6 +13,7 @@
 #include "rbfn/io/read_table.hpp"
 #include "rbfn/rbfn.hpp"
 #include "rbfn/tables/csv_text.hpp"
+#include "run_program.hpp"
 
 namespace rbfn::bench {
 namespace {
@@ -57,15 +57,6 @@ void run(const std::filesystem::path& file, const std::filesystem::path& out) {
 }  // namespace rbfn::bench
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::fputs("usage: satellite TABLE.csv RESULTS_FOLDER\n", stderr);
-    return 2;
-  }
-  try {
-    rbfn::bench::run(argv[1], argv[2]);
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "satellite: %s\n", error.what());
-  }
-  return 1;
+  return rbfn::bench::run_program("satellite", {"TABLE.csv", "RESULTS_FOLDER"}, argc,
+                                  [&] { rbfn::bench::run(argv[1], argv[2]); });
 }

@@ -1,5 +1,6 @@
 # The adapters of `make compare`. A peer that is not installed is left out, and shown as missing.
 
+find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
@@ -16,7 +17,7 @@ function(rbfn_add_adapter name)
 endfunction()
 
 rbfn_add_adapter(rbfn_adapter rbfn)
-rbfn_add_adapter(limits rbfn)
+rbfn_add_adapter(limits rbfn fmt::fmt)
 
 # dlib's loops are templates, so they get every instruction of this CPU.
 find_package(dlib QUIET)

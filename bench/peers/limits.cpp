@@ -1,12 +1,15 @@
 // The library's hot loops as shares of what this machine can do: `limits FILE.csv`.
 
 #include <cblas.h>
+#include <fmt/format.h>
 
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <iostream>
 
 #include "rbfn/core/large_matrix.hpp"
+#include "rbfn/io/model_file.hpp"
 #include "rbfn/io/output_file.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "rbfn/kernels/tile_simd.hpp"
@@ -49,6 +52,20 @@ double bare_exp_rate() {
       }
     });
   });
+}
+
+/// Millions a second, of numbers with all their digits.
+double bare_parse_rate() {
+  std::vector<std::string> texts;
+  for (const double value : Vector(Vector::Random(10'000))) {
+    texts.push_back(fmt::to_string(value));
+  }
+  double value = 0;
+  return 1e3 * rate(10'000, [&] {
+           for (const std::string& text : texts) {
+             std::from_chars(text.data(), text.data() + text.size(), value);
+           }
+         });
 }
 
 std::string measure_limits() {
@@ -95,6 +112,11 @@ std::string measure_limits() {
       rate(2 * 20'000.0 * kSize * 300, [&] { (void)many.predict(queries); }));
   add("Deviations, 2,000 centres",
       rate(4096 * kSquare, [&] { (void)one.deviation(queries.topRows(4096)); }));
+  const std::string text = model_to_json({one});
+  const double loaded = 1e3 * rate(4.0 * kSize, [&] { (void)model_from_json(text); });
+  const double parsed = bare_parse_rate();
+  csv.row("Numbers of a JSON model, one core", loaded, "M/s", "from_chars", parsed,
+          loaded / parsed);
   return csv.str();
 }
 

@@ -16,6 +16,8 @@ BUILD := $(if $(IN_CONDA),build-conda,build)
 CMAKE_FLAGS ?= $(if $(IN_CONDA),-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
 INSTALL ?= yes
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
+# Ninja's two extra jobs would slow the long batches, which the rest of the build waits for.
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 PYTHON ?= $(if $(IN_CONDA),python3,$(or $(wildcard /usr/bin/python3),python3))
 
 # Debian packages, by what they are needed for.

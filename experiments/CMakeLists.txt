@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-find_package(muparser REQUIRED)
+
 
 rbfn_glob(sources tests driver)
 add_library(rbfn_driver STATIC ${sources})
@@ -22,8 +22,7 @@ foreach(source IN LISTS sources)
   add_dependencies(experiments ${name})
 endforeach()
 # Its test functions are those of the command.
-target_sources(other_functions PRIVATE ../src/study/formula.cpp ../src/study/test_functions.cpp)
-target_link_libraries(other_functions PRIVATE muparser::muparser)
+target_link_libraries(other_functions PRIVATE rbfn_study)
 
 rbfn_add_test(experiments SOURCES ${tests} LIBRARIES rbfn_reference)
 if(TARGET experiments_test)

@@ -14,6 +14,7 @@
 #include "rbfn/data/quantile.hpp"
 #include "rbfn/kernels/kernel_matrix.hpp"
 #include "reference/lambda_rules.hpp"
+#include "reference/problem.hpp"
 #include "reference/result_file.hpp"
 #include "study/test_functions.hpp"
 
@@ -32,8 +33,6 @@ constexpr std::array kWidths{"rule", "chosen"};
 /// Times the rule's width. Leave-one-out error chooses among these.
 constexpr std::array kWidthFactors{1.0, 0.5, 2.0, 4.0, 8.0, 16.0, 32.0};
 constexpr Index kTestRows = 500;
-/// Times the root of the rows: the study's 15 centres for 41 rows.
-constexpr double kCentersPerRoot = 2.35;
 
 Matrix standardized(const Matrix& values, Index training_rows) {
   const RowVector mean = values.topRows(training_rows).colwise().mean();
@@ -50,7 +49,7 @@ std::vector<Choices> choices_for(const study::Formula& function, Index rows, std
   const Vector f = standardized(sample.y, rows);
   RandomStream random(derive_seed(seed, {1}));
   const Vector noise = Vector::NullaryExpr(rows, [&] { return random.normal(); });
-  const Index count = std::lround(kCentersPerRoot * std::sqrt(rows));
+  const Index count = center_count_for(rows);
   const Matrix centers = kmeans(x.topRows(rows), {.clusters = count}, random).centers;
 
   std::vector<Choices> choices(kWidths.size() * kNoises.size());

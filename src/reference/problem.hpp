@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "rbfn/core/matrix.hpp"
 #include "rbfn/core/random.hpp"
 
@@ -19,5 +21,10 @@ namespace rbfn::reference {
 
 /// f at the training inputs, plus `noise` times the stream's next 41 normal draws.
 [[nodiscard]] Vector noisy_targets(double noise, RandomStream& random);
+
+/// The study has 15 centres for 41 rows. For other data they grow with the root of the rows.
+[[nodiscard]] inline Index center_count_for(Index rows) {
+  return std::lround(2.35 * std::sqrt(rows));
+}
 
 }  // namespace rbfn::reference

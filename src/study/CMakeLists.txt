@@ -7,15 +7,13 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 
 rbfn_glob(sources tests .)
-# The reference study's data and its way to write grids serve also where that study is not built.
-add_library(rbfn_study STATIC ${sources} ../reference/grid.cpp ../reference/problem.cpp)
+add_library(rbfn_study STATIC ${sources})
 rbfn_configure(rbfn_study)
 target_compile_options(rbfn_study PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(rbfn_study PUBLIC rbfn rbfn_plot
+target_link_libraries(rbfn_study PUBLIC rbfn rbfn_plot rbfn_reference
   PRIVATE Boost::headers fmt::fmt muparser::muparser nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     ${CMAKE_DL_LIBS})
-target_precompile_headers(rbfn_study PRIVATE
-  <Eigen/Core> <filesystem> <fmt/format.h> <functional> <map> <optional> <random>)
+rbfn_precompile_unless_batched(rbfn_study)
 
 set(plugin_folder "${CMAKE_INSTALL_LIBDIR}/rbfn")
 file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/rbfn")

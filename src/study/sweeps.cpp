@@ -11,6 +11,7 @@
 #include "rbfn/data/rows.hpp"
 #include "rbfn/validation/lambda_curve.hpp"
 #include "rbfn/validation/run_plan.hpp"
+#include "reference/problem.hpp"
 #include "study/checksum.hpp"
 
 namespace rbfn::study {
@@ -30,7 +31,7 @@ FitOptions with_study_defaults(FitOptions options, const Matrix& x) {
       options.center_method != CenterMethod::forward) {
     const std::vector<Index> firsts = first_equal_rows(x);
     const Index rows = std::ssize(std::set(firsts.begin(), firsts.end()));
-    options.centers = std::clamp<Index>(std::lround(2.35 * std::sqrt(rows)), 1, (rows + 1) / 2);
+    options.centers = std::clamp<Index>(reference::center_count_for(rows), 1, (rows + 1) / 2);
   }
   return options;
 }

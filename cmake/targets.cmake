@@ -4,11 +4,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # Most of the compile time goes to the same templates of Eigen, fmt and JSON in file after file, so
-# files are compiled in large batches, of up to 2.5 GB. -DCMAKE_UNITY_BUILD=OFF suits work on a
+# files are compiled in large batches, of up to 3 GB. -DCMAKE_UNITY_BUILD=OFF suits work on a
 # single file, and a machine with little memory.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
+  # A batch fills this heap anyway, and GCC would collect garbage at each doubling on the way.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
 endif()
 
 # -O2 compiles much faster than -O3, and the hot loops are Highway's or the BLAS's.
@@ -18,13 +20,6 @@ function(rbfn_configure target)
     $<$<BOOL:${RBFN_WERROR}>:-Werror> $<$<CONFIG:Release>:-O2>)
   # In a batch, GCC takes each source file for a header.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endfunction()
-
-# A batch reads these headers only once anyway.
-function(rbfn_precompile_unless_batched target)
-  if(NOT CMAKE_UNITY_BUILD)
-    target_precompile_headers(${target} PRIVATE <Eigen/Core> <fmt/format.h> <functional> <optional> <random>)
-  endif()
 endfunction()
 
 # find_package, which lists the packages of a missing library so that one message can name them all.

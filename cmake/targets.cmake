@@ -4,13 +4,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # Most of the compile time goes to the same templates of Eigen, fmt and JSON in file after file, so
-# files are compiled in large batches, of up to 3 GB. -DCMAKE_UNITY_BUILD=OFF suits work on a
-# single file, and a machine with little memory.
+# files are compiled in batches. -DCMAKE_UNITY_BUILD=OFF suits work on a single file.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
-  # A batch fills this heap anyway, and GCC would collect garbage at each doubling on the way.
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+  # Two large batches take less time, and up to 3.5 GB each. They fill GCC's heap anyway,
+  # so it need not collect garbage at each doubling on the way.
+  cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+  set(RBFN_BUILD_MEGABYTES ${megabytes} CACHE STRING "The memory that the build may use")
+  if(RBFN_BUILD_MEGABYTES GREATER 12000)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
+  endif()
 endif()
 
 # -O2 compiles much faster than -O3, and the hot loops are Highway's or the BLAS's.

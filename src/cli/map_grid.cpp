@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <regex>
 
 #include "cli/grid.hpp"
 #include "rbfn/core/checks.hpp"
@@ -33,9 +32,14 @@ struct Axis {
   Index cells = 0;
 };
 
-bool is_named(const Variable& input, const char* pattern) {
-  return std::regex_search(
-      input.name, std::regex(fmt::format("(^|[^a-z])({})($|[^a-z])", pattern), std::regex::icase));
+/// Whether a run of letters in its name is one of the words.
+bool is_named(const Variable& input, const std::vector<std::string_view>& words) {
+  std::string letters = " " + text_key(input.name) + " ";
+  std::ranges::replace_if(
+      letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return letters.find(fmt::format(" {} ", word)) != std::string::npos;
+  });
 }
 
 /// East and north: by their names, or else the first two numeric inputs that are not held.
@@ -53,9 +57,9 @@ std::array<Axis, 2> find_axes(const Schema& schema, const std::vector<std::strin
   if (free.size() < 2) {
     throw OptionError("--cell-size needs two numeric inputs that --grid does not hold");
   }
-  const auto take = [&](const char* pattern) -> std::optional<Axis> {
-    const auto found = std::ranges::find_if(
-        free, [&](const Axis& axis) { return is_named(*axis.input, pattern); });
+  const auto take = [&](const std::vector<std::string_view>& words) -> std::optional<Axis> {
+    const auto found =
+        std::ranges::find_if(free, [&](const Axis& axis) { return is_named(*axis.input, words); });
     if (found == free.end()) {
       return std::nullopt;
     }
@@ -63,8 +67,9 @@ std::array<Axis, 2> find_axes(const Schema& schema, const std::vector<std::strin
     free.erase(found);
     return axis;
   };
-  const std::optional<Axis> north = take("y|lat|latitude|north|northing");
-  const std::optional<Axis> east = take("x|lon|long|lng|longitude|east|easting");
+  const std::optional<Axis> north = take({"y", "lat", "latitude", "north", "northing"});
+  const std::optional<Axis> east =
+      take({"x", "lon", "long", "lng", "longitude", "east", "easting"});
   return {east ? *east : free.front(), north ? *north : free.at(east ? 0 : 1)};
 }
 

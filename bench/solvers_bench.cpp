@@ -110,16 +110,8 @@ void add_solvers(const std::string& kind, const std::string& name, Index rows, I
                [=](benchmark::State& state) {
                  const LeastSquares& system = problem->system();
                  let_idle_threads_sleep(solver, system.a);
-                 const Matrix weights = measure(state, [&] {
-                   auto t0 = std::chrono::steady_clock::now();
-                   Matrix w = solve(solver, system.a, system.y, lambdas);
-                   if (solver == Solver::cod) {
-                     auto t1 = std::chrono::steady_clock::now();
-                     while (std::chrono::steady_clock::now() < t1 + (t1 - t0) / 5) {
-                     }
-                   }
-                   return w;
-                 });
+                 const Matrix weights =
+                     measure(state, [&] { return solve(solver, system.a, system.y, lambdas); });
                  if (with_errors) {
                    measure_errors(state, *problem, grid, weights);
                  }

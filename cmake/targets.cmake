@@ -11,8 +11,10 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
   # Two large batches take less time, and up to 3.5 GB each. They fill GCC's heap anyway,
   # so it need not collect garbage at each doubling on the way.
   cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
-  set(RBFN_BUILD_MEGABYTES ${megabytes} CACHE STRING "The memory that the build may use")
-  if(RBFN_BUILD_MEGABYTES GREATER 12000)
+  cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+  math(EXPR megabytes "${megabytes} / ${cores}")
+  set(RBFN_MEGABYTES_PER_JOB ${megabytes} CACHE STRING "The memory that each compiler may use")
+  if(RBFN_MEGABYTES_PER_JOB GREATER 5000)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 64)
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=2000000>)
   endif()

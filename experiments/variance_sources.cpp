@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "driver/driver.hpp"
-#include "rbfn/core/checks.hpp"
+#include "rbfn/core/error.hpp"
 #include "rbfn/core/names.hpp"
 #include "rbfn/validation/estimate.hpp"
 #include "reference/lambda_rules.hpp"
@@ -40,7 +40,9 @@ void write_verdicts(const Driver& driver, const std::vector<std::vector<Choices>
 }
 
 void split_variance(const Driver& driver, Index starts, const Vector& lambdas) {
-  require_positive("starts", static_cast<double>(starts));
+  if (starts < 2) {
+    throw OptionError(fmt::format("starts = {}; a variance needs at least 2", starts));
+  }
   ResultFile file(driver.file(),
                   "rule,seeds,starts,noise_variance,start_variance,percent_noise,percent_start");
 

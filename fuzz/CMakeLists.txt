@@ -24,4 +24,5 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(table_fuzzer tables/* io/file_rows io/read_table)
-add_fuzzer(model_fuzzer io/model_file io/document tables/text models/model network/* perceptron/perceptron)
+add_fuzzer(model_fuzzer io/model_file io/document io/split_cbor tables/text models/model network/*
+  perceptron/perceptron)

@@ -83,14 +83,15 @@ class Templates(WithResults):
 
 
 class Claims(WithResults):
-    def verdicts(self, mse, improving, seeds=range(1, 21)):
-        rows = [f"{seed},0.025,{mse},{int(seed in improving)}\n" for seed in seeds]
+    def verdicts(self, mse, improving, seeds=range(1, 21), best=0.025):
+        rows = [f"{seed},{best},{mse},{int(seed in improving)}\n" for seed in seeds]
         self.write("regularization_sweep_seeds", SEEDS_HEADER + "".join(rows))
         return [claim.holds for claim in reference_claims()]
 
     def test_each_claim_can_fail(self):
         self.assertEqual(self.verdicts(0.0410852, [12, 15, 20]), [True, True, True])
         self.assertEqual(self.verdicts(0.0410862, [15, 20]), [False, True, False])
+        self.assertEqual(self.verdicts(0.0410852, [12, 15, 20], best=0.05), [True, False, True])
         with self.assertRaises(MissingValue):
             self.verdicts(0.0410852, [12, 15, 20], range(12, 21))
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <regex>
 #include <sstream>
 
 #include "cli/workspace_test.hpp"
@@ -93,15 +94,15 @@ BOOST_AUTO_TEST_CASE(the_other_tools_print_the_same,
 
 BOOST_AUTO_TEST_CASE(every_option_is_in_the_manual) {
   std::string manual;
-  for (const char* page :
-       {"options.md", "input-files.md", "validation.md", "benchmarking.md", "large-fits.md"}) {
+  for (const char* page : {"options.md", "input-files.md", "validation.md", "studies.md",
+                           "benchmarking.md", "large-fits.md"}) {
     manual += testing::read_bytes(std::string(RBFN_SOURCE_DIR "/docs/") + page);
   }
   std::istringstream options(Workspace().output(
-      "for name in fit predict inspect validate sweep table; do rbfn $name --help; done | "
+      "for name in fit predict inspect validate study sweep table; do rbfn $name --help; done | "
       "grep -o -e '--[a-z][a-z-]*'"));
   for (std::string option; options >> option;) {
-    BOOST_TEST(manual.find(option) != std::string::npos, option);
+    BOOST_TEST(std::regex_search(manual, std::regex(option + "[^a-z-]")), option);
   }
 }
 

@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(a_killed_run_leaves_no_file) {
   // The writer can end only once the command has opened its output and read most of the rows.
   output(
       "mkfifo rows; rbfn predict m.json rows -o out.csv & exec 3>rows; (echo x; seq 900000) >&3; "
-      "kill -KILL $!; wait; rm rows");
+      "kill -KILL $!; wait $!; test $? = 137 && rm rows");
   BOOST_TEST(output("ls -A") == "b.csv\nm.json\nt.csv\n");
 }
 

@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(mistakes_get_their_place_and_cause) {
   BOOST_TEST(sweep("train.csv --noise 1").failed(2, {"--noise", "a file"}));
   BOOST_TEST(sweep("train.csv --generator runge").failed(2, {"only one"}));
   BOOST_TEST(sweep("train.csv --test b.csv").failed(1, {"'a'"}));
-  BOOST_TEST(sweep("train.csv --centers 99 --lambdas 1").status != 0);
+  BOOST_TEST(sweep("train.csv --centers 99 --lambdas 1").failed(1, {"99"}));
   BOOST_TEST(sweep("train.csv --centers 9 --lambdas 1 --figures none").succeeded());
 }
 
@@ -197,8 +197,8 @@ BOOST_AUTO_TEST_CASE(a_latex_table_keeps_text_as_text_and_rounds_numbers) {
                        "$1.23{\\times}10^{-5}$ & $1200000$ \\\\\n"
                        "{[}b] & $-12.3$ & -- \\\\\n\\bottomrule") != std::string::npos);
   BOOST_TEST(output("rbfn table r.csv --width 2 | grep -c toprule") == "2\n");
-  BOOST_TEST(output("rbfn table r.csv --column n --where 'name=[b]' | grep -c 1200000 || true") ==
-             "0\n");
+  BOOST_TEST(output("rbfn table r.csv --column n --where 'name=[b]'")
+                 .find("\\midrule\n-- \\\\\n\\bottomrule") != std::string::npos);
   BOOST_TEST(output("printf 'n;mse\\n513.490;-16,354\\n7;0,25\\n' | rbfn table -")
                  .find("$513490$ & $-16.4$ \\\\\n$7$ & $0.250$") != std::string::npos);
 }

@@ -19,6 +19,11 @@ set(plugin_folder "${CMAKE_INSTALL_LIBDIR}/rbfn")
 file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/rbfn")
 target_compile_definitions(rbfn_study PRIVATE RBFN_PLUGIN_FOLDER="${from_programs}")
 
+# The tests and the plugin are for the command. An experiment needs only the test functions.
+if(NOT RBFN_BUILD_COMMAND)
+  return()
+endif()
+
 rbfn_add_test(study SOURCES ${tests} LIBRARIES rbfn_study)
 if(TARGET study_test)
   add_dependencies(study_test rbfn_cli)

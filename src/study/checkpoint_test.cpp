@@ -47,6 +47,18 @@ BOOST_AUTO_TEST_CASE(a_version_1_file_keeps_its_splits_though_rows_have_copies) 
   std::filesystem::copy(RBFN_SOURCE_DIR "/src/study/version1_copies", folder.path());
   BOOST_TEST(
       testing::run_shell(folder.path(), "rbfn study study.toml -o .").failed(0, {"resuming with"}));
+  BOOST_TEST(testing::run_shell(
+                 folder.path(),
+                 "rbfn study study.toml -o together && sed 's/^folds.*/&\\nindependent_rows = "
+                 "true/' study.toml > apart.toml && rbfn study apart.toml -o apart")
+                 .succeeded());
+  const auto errors = [&](const char* results) {
+    const Table runs = read_table(folder.path() / results / "runs.csv");
+    return Vector(
+        Vector::Map(runs.cells.values.at(runs.require("column", "test_mse")).data(), runs.rows));
+  };
+  BOOST_TEST(testing::near(errors("."), errors("apart"), 1e-10));
+  BOOST_TEST(!errors(".").isApprox(errors("together")));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

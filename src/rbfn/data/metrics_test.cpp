@@ -11,7 +11,7 @@ using testing::refuses;
 
 BOOST_AUTO_TEST_SUITE(metrics)
 
-// The expected values in this file are those of sklearn.metrics.
+// Where sklearn.metrics has the same measure, the expected value is its own.
 BOOST_AUTO_TEST_CASE(regression_follows_scikit_learn) {
   const auto one = regression_metrics(column({3, -0.5, 2, 7}), column({2.5, 0, 2, 8}));
   BOOST_TEST(one.sse == 1.5);

@@ -355,8 +355,9 @@ BOOST_AUTO_TEST_CASE(a_source_keeps_what_it_had_to_convert) {
   const Matrix x = random_matrix(60, 3, 1);
   const Matrix y = random_matrix(60, 1, 2);
   Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> row_major = x;
-  const auto source = std::make_unique<MatrixSource>(row_major, Matrix(y), 2 * Vector::Ones(60));
+  auto source = std::make_unique<MatrixSource>(row_major, Matrix(y), 2 * Vector::Ones(60));
   const MatrixSource copy = *source;
+  source.reset();
   row_major.setZero();
   const std::vector<Matrix> over_freed_memory(8, Matrix::Zero(60, 3));
   BOOST_TEST(near(fit(copy, {.gamma = 1, .lambda = 0.2}).model.predict(x),

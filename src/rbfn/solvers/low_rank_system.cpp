@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "rbfn/core/large_matrix.hpp"
+#include "rbfn/core/memory.hpp"
 #include "rbfn/core/parallel.hpp"
 #include "rbfn/core/progress.hpp"
 #include "rbfn/linalg/cholesky.hpp"
@@ -133,11 +134,12 @@ std::optional<LowRankSystem> LowRankSystem::of(const KernelSystem& system, const
   for (const double lambda : lambdas) {
     sizes.push_back(q + rank_for(gram.diagonal().tail(rank), trace - use.share_of_lambda * lambda));
   }
+  const Index values = std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), Index{0});
   // Many lambdas of one size do better with a decomposition that they share.
-  if (std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), Index{0}) >
-      kMostLowRankStorage * rows * rows) {
+  if (values > kMostLowRankStorage * rows * rows) {
     return std::nullopt;
   }
+  require_memory(rows, q + rank + (gram.size() + values) / rows, 1, "use fewer centres or lambdas");
   for (Index i = 0; i < lambdas.size(); ++i) {
     Matrix& factor = found.factors_.emplace_back(gram.topLeftCorner(sizes[i], sizes[i]));
     factor.diagonal().tail(sizes[i] - q).array() += lambdas(i);

@@ -51,6 +51,12 @@ run-$1:
 endef
 experiment = $(eval $(call experiment_rules,$(strip $1),$(strip $2),$(strip $3)))
 
+# With the same instructions, the experiments write the same bytes on any CPU that has AVX2.
+ifneq ($(shell grep -sm1 -ow avx2 /proc/cpuinfo),)
+run-%: export OPENBLAS_CORETYPE ?= Haswell
+run-%: export RBFN_NO_AVX512 := 1
+endif
+
 # FIGURE_WIDTH, in inches, draws every figure at that width, in a folder of its own.
 FIGURE_FOLDER := plots/figures$(if $(FIGURE_WIDTH),/$(FIGURE_WIDTH)in)
 # $(call draw,OUTPUT,SCRIPT FILE,PARAMETERS)

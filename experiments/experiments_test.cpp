@@ -9,6 +9,7 @@
 #include <string>
 
 #include "rbfn/io/read_table.hpp"
+#include "rbfn/kernels/tile_simd.hpp"
 #include "reference/problem.hpp"
 #include "reference/trial.hpp"
 #include "testing/command.hpp"
@@ -94,6 +95,17 @@ BOOST_AUTO_TEST_CASE(files_have_the_same_bytes_for_any_thread_count) {
             .succeeded());
   }
   BOOST_TEST(run("diff -rq 'on 1' 'on 2' >&2 && diff -rq 'on 1' 'on 8' >&2").succeeded());
+}
+
+BOOST_AUTO_TEST_CASE(avx512_can_be_left_out_and_changes_only_the_last_digits) {
+  const std::string sweep = "regularization_sweep --lambdas 0.01,1";
+  BOOST_TEST_REQUIRE(run("RBFN_NO_AVX512=1 " + sweep).succeeded());
+  const Vector narrow = result("regularization_sweep", "mse");
+  BOOST_TEST_REQUIRE(run("env -u RBFN_NO_AVX512 " + sweep).succeeded());
+  const Vector widest = result("regularization_sweep", "mse");
+  BOOST_TEST(near(narrow, widest, 1e-12));
+  BOOST_TEST((narrow != widest) ==
+             std::string_view(internal::simd::target_name()).starts_with("AVX3"));
 }
 
 BOOST_AUTO_TEST_CASE(summaries_agree_with_the_sweep) {

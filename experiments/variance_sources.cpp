@@ -2,6 +2,8 @@
 // clustered from several independent starts, and an analysis of variance tells the two apart:
 // for the test error, and for the verdict on whether the seed improves.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>

@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rbfn VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "Radial basis function networks: a library, a command and a benchmark suite")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "rbfn needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Name another in CXX and use a new build folder, or use the conda environment of environment.yml.")
+endif()
 
 # A wheel, like a project that fetches rbfn, needs the library alone.
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)

@@ -20,14 +20,14 @@ CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
 PYTHON ?= $(if $(IN_CONDA),python3,$(or $(wildcard /usr/bin/python3),python3))
 
-# Debian packages, by what they are needed for.
-PACKAGES_build := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
+# Debian packages, by what they are needed for. Debian 12's GCC and CMake are too old to be among them.
+PACKAGES_build := ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
   libfmt-dev libcli11-dev libnanoflann-dev
 PACKAGES_test := libboost-test-dev librapidcheck-dev
 PACKAGES_bench := libbenchmark-dev
 PACKAGES_figures := gnuplot-nox fonts-dejavu-core
 PACKAGES_report := python3 python3-jinja2 python3-pybtex
-PACKAGES_lint := clang-format clang-tidy libomp-dev shellcheck flake8 mypy git \
+PACKAGES_lint := clang-format-22 clang-tidy-22 libomp-22-dev shellcheck flake8 mypy git \
   libdlib-dev libalglib-dev
 
 # $(call setup,build test) installs what is missing of PACKAGES_build and PACKAGES_test.

@@ -10,7 +10,7 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - make=4.4.1
-  - eigen=3.4.0
+  - eigen=5.0.1
   - openblas=0.3.34
   - libhwy=1.4.0
   - fmt=12.2.0

@@ -40,11 +40,11 @@ void time_method(benchmark::State& state, const Method& method, Index points) {
   const PolynomialTail tail{1, {0, 1}, Vector::Constant(2, 0.5), Vector::Ones(2)};
   const Matrix design = tail.evaluate(rows.x);
   const Solution solution = measure(state, [&] {
-    return method.settings
-               ? IterativeSolver({kKernel, rows.x}, design, 2, Vector(), rows.y, *method.settings)
-                     .solve(0, {})
-               : DenseSolver(KernelSystem({{kKernel, rows.x}}, design, Vector()), rows.y)
-                     .solve(0, {});
+    if (method.settings) {
+      return IterativeSolver({kKernel, rows.x}, design, 2, Vector(), rows.y, *method.settings)
+          .solve(0, {});
+    }
+    return DenseSolver(KernelSystem({{kKernel, rows.x}}, design, Vector()), rows.y).solve(0, {});
   });
   const Sample fresh = franke(2000, 0, 2);
   Matrix misses = -fresh.y;

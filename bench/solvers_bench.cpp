@@ -144,11 +144,10 @@ void add_size(const Choices& choices, const std::string& size) {
 void add_study(const Choices& choices) {
   for (const auto& [name, seed] : {std::pair{"full rank", 1}, {"rank deficient", 12}}) {
     const Trial trial = clustered_trial(seed, {});
-    add_solvers(
-        "study", name, trial.design.rows(), trial.design.cols(), std::make_shared<Problem>([=] {
-          return LeastSquares{trial.design, trial.y};
-        }),
-        {"0.025", "1e-4", "1e-8", "1e-12", "0", std::string(kStudyGrid)}, !choices.no_errors);
+    add_solvers("study", name, trial.design.rows(), trial.design.cols(),
+                std::make_shared<Problem>([=] { return LeastSquares{trial.design, trial.y}; }),
+                {"0.025", "1e-4", "1e-8", "1e-12", "0", std::string(kStudyGrid)},
+                !choices.no_errors);
   }
 }
 

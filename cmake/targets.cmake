@@ -22,7 +22,7 @@ endif()
 
 # -O2 compiles much faster than -O3, and the hot loops are Highway's or the BLAS's.
 function(rbfn_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
     $<$<BOOL:${RBFN_WERROR}>:-Werror> $<$<CONFIG:Release>:-O2>)
   # In a batch, GCC takes each source file for a header.

@@ -1,6 +1,6 @@
 # A project of its own, since it needs clang; see `make fuzz`. The readers and the models' checks
 # are compiled again with the sanitizers, and the numerical code comes from the installed library.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(rbfn_fuzzers LANGUAGES CXX)
 
 find_package(rbfn REQUIRED)

@@ -24,7 +24,7 @@ $(LEARNERS)/bin/python:
 	@test -n "$(CONDA)" || { echo 'Install micromamba or conda, or name a Python that has catboost,' \
 	  'lightgbm, scikit-learn and pandas in LEARNER_PYTHON.' >&2; exit 1; }
 	"$(CONDA)" create --yes --quiet --prefix "$(abspath $(LEARNERS))" --override-channels \
-	  --channel conda-forge python=3.11 catboost=1.2.10 lightgbm=4.7.0 scikit-learn=1.9 pandas=3.0
+	  --channel conda-forge python=3.13 catboost=1.2.10 lightgbm=4.7.0 scikit-learn=1.9.1 pandas=3.0.6
 
 accuracy-tables: $(filter $(LEARNERS)/%,$(LEARNER_PYTHON))
 	$(call setup,build tables)

@@ -3,7 +3,7 @@
 PACKAGES_build += nlohmann-json3-dev libicu-dev
 PACKAGES_deb := dpkg-dev file
 PACKAGES_fetch := git
-PACKAGES_fuzz := clang libclang-rt-dev
+PACKAGES_fuzz := clang-22 libclang-rt-22-dev
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 60
 
@@ -29,7 +29,7 @@ fuzz: ## run libFuzzer on the table and model readers, for FUZZ_SECONDS (60) eac
 	$(call setup,build fuzz)
 	$(call compile,rbfn_cli)
 	cmake --install "$(BUILD)" --prefix "$(BUILD)/fuzz/prefix" >/dev/null
-	cmake -S fuzz -B "$(BUILD)/fuzz" -G Ninja -DCMAKE_CXX_COMPILER=clang++ \
+	cmake -S fuzz -B "$(BUILD)/fuzz" -G Ninja -DCMAKE_CXX_COMPILER=clang++-22 \
 	  -DCMAKE_PREFIX_PATH="$$(realpath "$(BUILD)/fuzz/prefix")"
 	cmake --build "$(BUILD)/fuzz"
 	cd "$(BUILD)/fuzz" && mkdir -p tables models && \

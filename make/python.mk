@@ -6,7 +6,7 @@ WHEEL_PYTHON ?= $(if $(CONDA),$(WHEEL_ENV)/bin/python,python3)
 WHEEL_TOOLS := $(filter $(WHEEL_ENV)/%,$(WHEEL_PYTHON))
 WHEEL_SITE := $(abspath $(BUILD)/wheel-site)
 
-PACKAGES_wheel := g++ cmake ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
+PACKAGES_wheel := ninja-build libeigen3-dev libopenblas-dev liblapacke-dev libhwy-dev \
   libfmt-dev libnanoflann-dev libicu-dev nlohmann-json3-dev libboost-dev
 
 .PHONY: wheel wheel-site test-python lint-python
@@ -32,11 +32,10 @@ test-python: wheel-site ## build the Python package, and test it beside the comm
 	$(call compile,rbfn_cli)
 	PATH="$(abspath $(BUILD)):$$PATH" PYTHONPATH="$(WHEEL_SITE)" "$(WHEEL_PYTHON)" -m pytest -q src/python
 
-# Python.h does not see that clang 14 has those atomics.
 lint-python: $(WHEEL_TOOLS)
 	$(call setup,wheel lint)
 	"$(WHEEL_PYTHON)" -m mypy --strict --ignore-missing-imports --cache-dir="$(BUILD)/mypy-package" src/python/rbfn
 	cmake -S . -B "$(BUILD)/lint-python" -G Ninja --log-level=WARNING -DSKBUILD=ON \
 	  -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DPython_EXECUTABLE="$$(command -v "$(abspath $(WHEEL_PYTHON))" "$(WHEEL_PYTHON)" | head -n 1)"
-	clang-tidy --quiet --config-file=.clang-tidy -p "$(BUILD)/lint-python" --extra-arg=-D_Py_USE_GCC_BUILTIN_ATOMICS=1 \
+	clang-tidy-22 --quiet --config-file=.clang-tidy -p "$(BUILD)/lint-python" \
 	  "$(BUILD)"/lint-python/src/python/CMakeFiles/_core.dir/Unity/*.cxx

@@ -6,7 +6,7 @@ files() {
   git ls-files -z --cached --others --exclude-standard -- "$@"
 }
 
-files '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+files '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8
 files '*.py' ':!*_test.py' ':!src/python' | xargs -0 \
@@ -19,4 +19,4 @@ cmake -S . -B "$BUILD/lint" -G Ninja --log-level=WARNING -DCMAKE_UNITY_BUILD=ON 
   -DRBFN_BUILD_PEERS=ON >/dev/null
 sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' "$BUILD/lint/compile_commands.json" |
   grep -v '/scripts\.cpp$' | sort -u | tr '\n' '\0' |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet --config-file=.clang-tidy -p "$BUILD/lint"
+  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet --config-file=.clang-tidy -p "$BUILD/lint"

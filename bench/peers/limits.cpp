@@ -105,8 +105,7 @@ std::string measure_limits() {
   const Matrix system = kernel_matrix(Kernel::exponential, x, x);
   Matrix factor = large_matrix(kSize, kSize);
   add("Cholesky factor, 2,000 rows",
-      rate(
-          kSquare * kSize / 3, [&] { (void)cholesky(factor); }, [&] { factor = system; }));
+      rate(kSquare * kSize / 3, [&] { (void)cholesky(factor); }, [&] { factor = system; }));
   const Model many = fit(x, a.leftCols(300), options).model;
   add("Prediction, 300 outputs",
       rate(2 * 20'000.0 * kSize * 300, [&] { (void)many.predict(queries); }));

@@ -12,8 +12,6 @@ target_compile_options(rbfn_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(rbfn_cli PRIVATE rbfn rbfn_plot rbfn_program rbfn_study
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
-target_precompile_headers(rbfn_cli REUSE_FROM rbfn_reference)
-
 rbfn_add_test(cli SOURCES ${tests} LIBRARIES nlohmann_json::nlohmann_json)
 if(TARGET cli_test)
   add_dependencies(cli_test rbfn_cli)

@@ -22,8 +22,8 @@ bool is_regular(const std::filesystem::path& path, int descriptor, struct stat& 
 }
 
 bool overwrites(const std::filesystem::path& output, const std::filesystem::path& input) {
-  struct stat written {};
-  struct stat read {};
+  struct stat written{};
+  struct stat read{};
   return is_regular(output, STDOUT_FILENO, written) && is_regular(input, STDIN_FILENO, read) &&
          written.st_dev == read.st_dev && written.st_ino == read.st_ino;
 }
@@ -63,8 +63,7 @@ void require_format(const std::filesystem::path& output,
       "las vtk vtu stl ply png jpg jpeg gif bmp svg pdf eps docx zip gz bz2 xz zst 7z tar ";
   const std::string ending =
       output.has_extension() ? text_key(output.extension().string().substr(1)) : "";
-  if (kKnownEndings.find(" " + ending + " ") != std::string_view::npos &&
-      std::ranges::count(formats, ending) == 0) {
+  if (kKnownEndings.contains(" " + ending + " ") && std::ranges::count(formats, ending) == 0) {
     throw OptionError(fmt::format("{} would not be a .{} file; this command writes .{}",
                                   output.string(), ending,
                                   fmt::join(formats.begin(), formats.end(), " or .")));
@@ -92,7 +91,7 @@ void require_distinct(const std::vector<std::filesystem::path>& inputs,
 void check_outputs(const std::vector<std::filesystem::path>& inputs,
                    std::vector<std::filesystem::path> outputs,
                    const std::vector<std::filesystem::path>& figures) {
-  outputs.insert(outputs.end(), figures.begin(), figures.end());
+  outputs.append_range(figures);
   require_distinct(inputs, outputs);
   for (const auto& path : outputs) {
     // A pipe can be opened only once.

@@ -69,7 +69,7 @@ void count_as_in_table(const FileRows& rows, FitSummary& summary) {
 }
 
 void take_medians(const Dataset& sample, Schema& schema) {
-  for (Index column = 0; Variable & input : schema.inputs) {
+  for (Index column = 0; Variable& input : schema.inputs) {
     std::vector<double> known(sample.x.col(column).begin(), sample.x.col(column).end());
     std::erase_if(known, [](double value) { return std::isnan(value); });
     if (input.type != ColumnType::text && !known.empty()) {

@@ -3,10 +3,6 @@
 namespace rbfn::cli {
 namespace {
 
-bool has_text(const std::string& text, std::string_view part) {
-  return text.find(part) != std::string::npos;
-}
-
 const std::string kReactor = "'" RBFN_SOURCE_DIR "/examples/reactor.csv'";
 
 BOOST_FIXTURE_TEST_SUITE(fitting, Workspace)
@@ -16,7 +12,7 @@ BOOST_AUTO_TEST_CASE(the_summary_names_the_columns_the_error_and_what_matters) {
   BOOST_TEST(outcome.failed(0, {"'run'", "identifier"}));
   for (const char* part : {"Target      yield", "catalyst (3 categories)", "leave-one-out",
                            "predicting the mean", "Importance  temperature"}) {
-    BOOST_TEST(has_text(outcome.out, part), part);
+    BOOST_TEST(outcome.out.contains(part), part);
   }
   BOOST_TEST(output("rbfn inspect m.json") == outcome.out);
   // The table was made with noise of 1, and stirring has no effect.
@@ -92,7 +88,7 @@ BOOST_AUTO_TEST_CASE(bad_usage_has_the_status_2) {
   BOOST_TEST(run("rbfn fit b.csv --plot a.gif").failed(2, {"a.gif"}));
   BOOST_TEST(run("rbfn fit b.csv -o ''").failed(2, {"output"}));
   BOOST_TEST(run("rbfn fit absent.csv").failed(1, {"absent.csv", "No such file"}));
-  BOOST_TEST(has_text(output("rbfn fit --help"), "Examples:"));
+  BOOST_TEST(output("rbfn fit --help").contains("Examples:"));
   BOOST_TEST(output("rbfn --version").starts_with("rbfn "));
 }
 
@@ -107,12 +103,12 @@ BOOST_AUTO_TEST_CASE(the_plot_suits_the_model_and_does_not_change_it) {
       fit(kReactor + arguments);
       const std::string model = read("m.json");
       fit(kReactor + arguments + " --plot a.svg");
-      BOOST_TEST(has_text(read("a.svg"), part));
+      BOOST_TEST(read("a.svg").contains(part));
       BOOST_TEST((read("m.json") == model));
     }
   }
   fit(kReactor + " --sigma 1 --scale standard --lambda 0.25 --plot-lambda a.svg");
-  BOOST_TEST(has_text(read("a.svg"), "λ = 0.25"));
+  BOOST_TEST(read("a.svg").contains("λ = 0.25"));
 }
 
 BOOST_AUTO_TEST_CASE(without_gnuplot_a_plot_is_refused_before_the_fit) {

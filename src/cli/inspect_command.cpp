@@ -135,7 +135,7 @@ class InspectCommand final : public Command {
     std::string start;
     input->append_to(start, 0, kPeek);
     if (starts_as_json(start) || file_.extension() == ".json" ||
-        (starts_as_cbor(start) && start.find("rbfn-model") != std::string::npos)) {
+        (starts_as_cbor(start) && start.contains("rbfn-model"))) {
       inspect_model(load_model(*input));
     } else {
       table_options_.progress = terminal_progress();

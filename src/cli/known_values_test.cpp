@@ -14,12 +14,10 @@ struct KnownValues : Workspace {
     std::string options = given;
     for (const auto& [name, value] :
          {std::pair("--centers", " all"), {"--degree", " -1"}, {"--lambda", " 0"}}) {
-      options += given.find(name) == std::string::npos ? std::string(" ") + name + value : "";
+      options += given.contains(name) ? "" : std::string(" ") + name + value;
     }
-    const bool has_width = given.find("--sigma") != std::string::npos ||
-                           given.find("--epsilon") != std::string::npos ||
-                           given.find("--gamma") != std::string::npos ||
-                           given.find("thin_plate") != std::string::npos;
+    const bool has_width = given.contains("--sigma") || given.contains("--epsilon") ||
+                           given.contains("--gamma") || given.contains("thin_plate");
     return has_width ? options : options + " --gamma 1";
   }
 
@@ -149,7 +147,7 @@ BOOST_AUTO_TEST_CASE(constant_columns) {
   write("d.csv", "x,y\n0,7\n1,7\n2,7\n");
   BOOST_TEST(gives("d.csv --degree 0 --lambda 0.1", "x\n0.5\n10", {7, 7}));
   BOOST_TEST(fit(plain("d.csv --degree 0 --lambda 0.1"))["r_squared"].is_null());
-  BOOST_TEST(output("rbfn inspect m.json").find("R^2 undefined") != std::string::npos);
+  BOOST_TEST(output("rbfn inspect m.json").contains("R^2 undefined"));
 }
 
 BOOST_AUTO_TEST_CASE(two_targets_equal_two_fits) {

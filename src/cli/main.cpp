@@ -27,8 +27,7 @@ or a failed fit, and 2 for bad usage.)";
 
 CLI::Option* add_setting(CLI::App& app, const std::string& names, const Setting& setting) {
   if (setting.value.empty()) {
-    return app.add_flag_callback(
-        names, [set = setting.set] { set("true"); }, setting.help);
+    return app.add_flag_callback(names, [set = setting.set] { set("true"); }, setting.help);
   }
   const auto set_each = [set = setting.set](const CLI::results_t& texts) {
     std::for_each(texts.begin(), texts.end(), set);

@@ -35,11 +35,9 @@ struct Axis {
 /// Whether a run of letters in its name is one of the words.
 bool is_named(const Variable& input, const std::vector<std::string_view>& words) {
   std::string letters = " " + text_key(input.name) + " ";
-  std::ranges::replace_if(
-      letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return letters.find(fmt::format(" {} ", word)) != std::string::npos;
-  });
+  std::ranges::replace_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return letters.contains(fmt::format(" {} ", word)); });
 }
 
 /// East and north: by their names, or else the first two numeric inputs that are not held.

@@ -214,7 +214,7 @@ class ReportWriter {
     const Json shares = list("importance");
     const Json inputs = list("input_names");
     std::vector<std::size_t> order(std::min(shares.size(), inputs.size()));
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, [&](auto a, auto b) { return shares[b] < shares[a]; });
     std::vector<std::string> parts;
     parts.reserve(order.size());

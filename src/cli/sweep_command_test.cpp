@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(a_seed_is_the_fit_with_that_seed) {
   BOOST_TEST(near(seeds(0, 1), error_of(4, 0), 1e-9));
   BOOST_TEST(seeds(0, 3) == curve.col(2).head(2).minCoeff());
   BOOST_TEST((seeds(0, 4) == 1) == (seeds(0, 3) < seeds(0, 1)));
-  BOOST_TEST(read("s/sweep.svg").find("median") != std::string::npos);
+  BOOST_TEST(read("s/sweep.svg").contains("median"));
 }
 
 BOOST_AUTO_TEST_CASE(files_without_a_header_may_have_the_target_first) {
@@ -157,7 +157,7 @@ BOOST_AUTO_TEST_CASE(a_stopped_sweep_resumes_to_the_same_bytes) {
 BOOST_AUTO_TEST_CASE(a_lambda_with_no_fit_has_no_error) {
   const std::string text =
       output("rbfn sweep train.csv --centers all --sigma 20 --seeds 1 --lambdas 0,1 --out s");
-  BOOST_TEST(text.find("had no fit") != std::string::npos);
+  BOOST_TEST(text.contains("had no fit"));
   BOOST_TEST(read("s/sweep.csv").starts_with("seed,lambda,mse\n1,0,\n1,1,0."));
 }
 
@@ -185,22 +185,22 @@ BOOST_AUTO_TEST_CASE(a_numeric_key_of_a_study_becomes_an_axis) {
         "[models.grid]\nkernel = ['gaussian', 'matern32']\nlambda = [0.001, 0.1, 10]\n");
   output("rbfn study s.toml --out s");
   const std::string figure = read("s/errors.svg");
-  BOOST_TEST(figure.find(">kernel matern32<") != std::string::npos);
-  BOOST_TEST(figure.find(">λ<") != std::string::npos);
+  BOOST_TEST(figure.contains(">kernel matern32<"));
+  BOOST_TEST(figure.contains(">λ<"));
 }
 
 BOOST_AUTO_TEST_CASE(a_latex_table_keeps_text_as_text_and_rounds_numbers) {
   write("r.csv", "name,test_mse,n\n\\input{x} & 5%_λ,0.000012345,1200000\n[b],-12.3456,\n");
   BOOST_TEST(output("rbfn table r.csv --width 6")
-                 .find("name & test mse & n \\\\\n\\midrule\n"
-                       "\\textbackslash{}input\\{x\\} \\& 5\\%\\_$\\lambda$ & "
-                       "$1.23{\\times}10^{-5}$ & $1200000$ \\\\\n"
-                       "{[}b] & $-12.3$ & -- \\\\\n\\bottomrule") != std::string::npos);
+                 .contains("name & test mse & n \\\\\n\\midrule\n"
+                           "\\textbackslash{}input\\{x\\} \\& 5\\%\\_$\\lambda$ & "
+                           "$1.23{\\times}10^{-5}$ & $1200000$ \\\\\n"
+                           "{[}b] & $-12.3$ & -- \\\\\n\\bottomrule"));
   BOOST_TEST(output("rbfn table r.csv --width 2 | grep -c toprule") == "2\n");
   BOOST_TEST(output("rbfn table r.csv --column n --where 'name=[b]'")
-                 .find("\\midrule\n-- \\\\\n\\bottomrule") != std::string::npos);
+                 .contains("\\midrule\n-- \\\\\n\\bottomrule"));
   BOOST_TEST(output("printf 'n;mse\\n513.490;-16,354\\n7;0,25\\n' | rbfn table -")
-                 .find("$513490$ & $-16.4$ \\\\\n$7$ & $0.250$") != std::string::npos);
+                 .contains("$513490$ & $-16.4$ \\\\\n$7$ & $0.250$"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -92,7 +92,7 @@ class TableCommand final : public Command {
     options_.exact_labels = true;
     TableFile file(data_, options_);
     std::vector<std::size_t> shown(file.table().columns.size());
-    std::iota(shown.begin(), shown.end(), 0);
+    std::ranges::iota(shown, 0);
     file.survey({.most_bytes_held = SIZE_MAX, .categorical = shown});
     const Table& table = file.table();
     std::ranges::for_each(table.notes, note);

@@ -66,15 +66,14 @@ BOOST_AUTO_TEST_CASE(some_failed_runs_are_a_failure_with_a_report) {
   const testing::Outcome outcome =
       validate("clash.csv --leave-one-out --gamma 1 --centers all --lambda 0");
   BOOST_TEST(outcome.failed(1, {"split 1", "failed"}));
-  BOOST_TEST(outcome.out.find("2 failed runs") != std::string::npos);
+  BOOST_TEST(outcome.out.contains("2 failed runs"));
 }
 
 BOOST_AUTO_TEST_CASE(plots_errors_or_learning_curves) {
   BOOST_TEST(validate("b.csv --folds 3 --plot boxes.svg").succeeded());
-  BOOST_TEST(testing::read_bytes(folder.path() / "boxes.svg").find("test rows") !=
-             std::string::npos);
+  BOOST_TEST(testing::read_bytes(folder.path() / "boxes.svg").contains("test rows"));
   BOOST_TEST(validate("b.csv --folds 3 --model mlp --epochs 9 --plot bands.svg").succeeded());
-  BOOST_TEST(testing::read_bytes(folder.path() / "bands.svg").find("epoch") != std::string::npos);
+  BOOST_TEST(testing::read_bytes(folder.path() / "bands.svg").contains("epoch"));
 }
 
 BOOST_AUTO_TEST_CASE(a_saved_perceptron_predicts_its_training_rows) {

@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(text_is_drawn_as_it_is) {
     draw(confusion_figure(Confusion::Ones(2, 2), {text, "b"}), folder.path() / "b.svg");
     for (const char* name : {"a.svg", "b.svg"}) {
       BOOST_TEST_INFO(name << ": " << text);
-      BOOST_TEST(testing::read_bytes(folder.path() / name).find(text + "<") != std::string::npos);
+      BOOST_TEST(testing::read_bytes(folder.path() / name).contains(text + "<"));
     }
   }
 }
@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(a_failed_drawing_leaves_the_earlier_file) {
 BOOST_AUTO_TEST_CASE(close_ticks_are_told_apart) {
   const Matrix values = testing::column({1.7e9, 1.7e9 + 10});
   const std::string picture = render(predicted_actual_figure(values, values, "y"), "a.svg");
-  BOOST_TEST(picture.find("1700000004<") != std::string::npos);
+  BOOST_TEST(picture.contains("1700000004<"));
 }
 
 }  // namespace

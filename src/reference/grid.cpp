@@ -43,7 +43,7 @@ Vector as_typed(const Range& range) {
 Vector parse_grid(std::string_view option, std::string_view text) {
   constexpr std::string_view kLog = "log:";
   const bool logarithmic = text.starts_with(kLog);
-  const bool range = text.find(':') != std::string_view::npos;
+  const bool range = text.contains(':');
   const auto parts =
       split_numbers<double>(text.substr(logarithmic ? kLog.size() : 0), range ? ':' : ',');
   for (const double part : parts) {

@@ -13,7 +13,6 @@ target_compile_options(rbfn_study PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(rbfn_study PUBLIC rbfn rbfn_plot rbfn_reference
   PRIVATE Boost::headers fmt::fmt muparser::muparser nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     ${CMAKE_DL_LIBS})
-target_precompile_headers(rbfn_study REUSE_FROM rbfn_reference)
 
 set(plugin_folder "${CMAKE_INSTALL_LIBDIR}/rbfn")
 file(RELATIVE_PATH from_programs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/rbfn")

@@ -66,7 +66,7 @@ Dataset read_test_rows(const std::filesystem::path& path, const DataSource& sour
                        const Table& training, Selection& selection) {
   // The targets and weights are found as the inputs are: by name, or else by position.
   Schema wanted = selection.schema;
-  std::ranges::copy(wanted.targets, std::back_inserter(wanted.inputs));
+  wanted.inputs.append_range(wanted.targets);
   if (selection.weight) {
     wanted.inputs.push_back(
         {.name = training.columns[*selection.weight].name, .column = *selection.weight});
@@ -85,7 +85,7 @@ Dataset read_test_rows(const std::filesystem::path& path, const DataSource& sour
   inputs.resize(selection.schema.inputs.size());
   std::ranges::for_each(inputs, [](Variable& input) { input.admits_new = true; });
   Dataset rows = encode(file.table(), found);
-  std::ranges::copy(found.notes, std::back_inserter(selection.notes));
+  selection.notes.append_range(found.notes);
   if (const auto dropped = note_on_missing_cells(file.table(), source.columns, rows.x.rows(),
                                                  incomplete_rows(rows.x))) {
     selection.notes.push_back(*dropped);

@@ -50,7 +50,7 @@ class Expression {
     const std::string padded = ' ' + text_ + ' ';
     for (std::size_t at = 1; at <= text_.size(); ++at) {
       if (padded[at] == '=' && padded[at + 1] != '=' &&
-          std::string_view("<>!=").find(padded[at - 1]) == std::string_view::npos) {
+          !std::string_view("<>!=").contains(padded[at - 1])) {
         refuse(static_cast<Index>(at) - 1, "give the right side alone, and compare with ==");
       }
     }

@@ -86,7 +86,7 @@ Protocol make_protocol(const ProtocolChoice& choice, const Dataset& data, Index 
   } else if (choice.test_on_fresh) {
     // Only the data's own rows have a place in its table.
     test_rows[0].resize(data.x.rows() - std::ssize(data.rows));
-    std::iota(test_rows[0].begin(), test_rows[0].end(), std::ssize(data.rows));
+    std::ranges::iota(test_rows[0], std::ssize(data.rows));
   }
   return protocol;
 }

@@ -61,8 +61,7 @@ std::set<std::string> recognize_results(const std::filesystem::path& folder) {
         marks, [&](auto& one) { return fnmatch(one.first, name.c_str(), FNM_EXTMATCH) == 0; });
     const std::string text = mark == marks.end() ? "" : contents_of(entry.path());
     // A model with a report is from `rbfn fit`.
-    if (!text.empty() && text.find(mark->second) != std::string::npos &&
-        text.find("\n  \"report\":") == std::string::npos) {
+    if (!text.empty() && text.contains(mark->second) && !text.contains("\n  \"report\":")) {
       lines.insert(line_for(name, text));
       main_tables += mark < marks.begin() + 2 ? 1 : 0;
     }
@@ -85,7 +84,7 @@ std::set<std::string> ResultFolder::listed() const {
   }
   std::set<std::string> lines;
   while (std::getline(file, line)) {
-    if (line.find('/') == std::string::npos) {
+    if (!line.contains('/')) {
       lines.insert(line);
     }
   }
@@ -127,7 +126,7 @@ void ResultFolder::replace_results(const Files& files) const {
   require_free(names);
   // While the files change, the list has the old and the new, so that a killed study can go on.
   std::set<std::string> both = listed();
-  both.insert(lines.begin(), lines.end());
+  both.insert_range(lines);
   write_list(path_, both);
   for (const std::string& name : own_files()) {
     if (!files.contains(name)) {

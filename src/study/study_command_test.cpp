@@ -147,11 +147,11 @@ curves = "each"
 )");
   BOOST_TEST(shell("rbfn study drawn.toml -o drawn").succeeded());
   auto figures = files("drawn");
-  BOOST_TEST(figures["confusion-1.svg"].find("`touch ran`") != std::string::npos);
-  BOOST_TEST(figures["errors.svg"].find("`touch ran`, %s %d") != std::string::npos);
+  BOOST_TEST(figures["confusion-1.svg"].contains("`touch ran`"));
+  BOOST_TEST(figures["errors.svg"].contains("`touch ran`, %s %d"));
   for (const char* name : {"bands.svg", "curves.svg", "heat.svg"}) {
-    BOOST_TEST(figures[name].find("`touch ran`; %s %d") != std::string::npos, name);
-    BOOST_TEST(figures[name].find("hidden 3") != std::string::npos, name);
+    BOOST_TEST(figures[name].contains("`touch ran`; %s %d"), name);
+    BOOST_TEST(figures[name].contains("hidden 3"), name);
   }
 }
 

@@ -16,7 +16,7 @@ std::set<Metric> metrics_in(const Searches& searches) {
   std::set<Metric> metrics;
   for (const Search& search : searches.all()) {
     const auto own = metrics_of(search.loaded.task);
-    metrics.insert(own.begin(), own.end());
+    metrics.insert_range(own);
   }
   return metrics;
 }

@@ -11,9 +11,8 @@ Verdict Outcome::succeeded() const { return failed(0, {}); }
 
 Verdict Outcome::failed(int expected_status, std::initializer_list<std::string_view> words) const {
   Verdict verdict(status == expected_status &&
-                  std::all_of(words.begin(), words.end(), [&](std::string_view word) {
-                    return err.find(word) != std::string::npos;
-                  }));
+                  std::all_of(words.begin(), words.end(),
+                              [&](std::string_view word) { return err.contains(word); }));
   verdict.message() << "the status is " << status << " and the message: " << err;
   return verdict;
 }

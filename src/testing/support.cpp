@@ -52,9 +52,8 @@ Verdict refuses(const std::function<void()>& action,
     verdict.message() << "nothing was thrown";
   } catch (const Error& error) {
     const std::string_view message = error.what();
-    verdict = std::all_of(words.begin(), words.end(), [&](std::string_view word) {
-      return message.find(word) != std::string_view::npos;
-    });
+    verdict = std::all_of(words.begin(), words.end(),
+                          [&](std::string_view word) { return message.contains(word); });
     verdict.message() << "the message is: " << message;
   }
   return verdict;

@@ -58,11 +58,8 @@ BOOST_AUTO_TEST_CASE(no_cluster_ends_empty_and_restarts_never_hurt) {
 
 BOOST_AUTO_TEST_CASE(kmeans_never_repeats_a_centre) {
   RandomStream random(1);
-  BOOST_TEST(refuses(
-      [&] {
-        (void)kmeans(column({0, 0, 1, 1, 2, 2}), {.clusters = 4}, random);
-      },
-      {"4 centres", "3 distinct points"}));
+  BOOST_TEST(refuses([&] { (void)kmeans(column({0, 0, 1, 1, 2, 2}), {.clusters = 4}, random); },
+                     {"4 centres", "3 distinct points"}));
 }
 
 BOOST_AUTO_TEST_CASE(the_width_rules_follow_their_formulas) {

@@ -45,8 +45,7 @@ CgroupLimits cgroup_limits(const std::filesystem::path& root) {
   for (std::string number, controllers, path; std::getline(groups, number, ':') &&
                                               std::getline(groups, controllers, ':') &&
                                               std::getline(groups, path);) {
-    if (!controllers.empty() && controllers != "memory" &&
-        (controllers + ",").find("cpu,") == std::string::npos) {
+    if (!controllers.empty() && controllers != "memory" && !(controllers + ",").contains("cpu,")) {
       continue;
     }
     for (auto group = std::filesystem::path(path).relative_path();; group = group.parent_path()) {

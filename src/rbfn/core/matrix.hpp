@@ -32,7 +32,7 @@ using MatrixSpan = Eigen::Ref<Matrix>;
 /// 0, 1 ... count - 1.
 [[nodiscard]] inline std::vector<Index> indices_below(Index count) {
   std::vector<Index> indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::iota(indices, 0);
   return indices;
 }
 

@@ -54,7 +54,7 @@ void parallel_jobs(Index count, const std::function<void(Index)>& job) {
   // The rest is for what a job holds beside the matrices that it asks for.
   constexpr double kUsableShare = 0.6;
   std::vector<Index> waiting(count);
-  std::iota(waiting.begin(), waiting.end(), 0);
+  std::ranges::iota(waiting, 0);
   for (Index together = std::min<Index>(thread_count(), count); together > 1 && waiting.size() > 1;
        together /= 2) {
     const double share = kUsableShare * available_memory() / static_cast<double>(together);

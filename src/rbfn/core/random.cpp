@@ -77,7 +77,7 @@ std::ptrdiff_t RandomStream::below(std::ptrdiff_t count) {
 
 std::vector<std::ptrdiff_t> RandomStream::sample(std::ptrdiff_t population, std::ptrdiff_t count) {
   std::vector<std::ptrdiff_t> values(population);
-  std::iota(values.begin(), values.end(), 0);
+  std::ranges::iota(values, 0);
   for (std::ptrdiff_t i = 0; i < count; ++i) {
     std::swap(values[i], values[i + below(population - i)]);
   }

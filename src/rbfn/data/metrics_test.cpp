@@ -63,16 +63,10 @@ BOOST_AUTO_TEST_CASE(classification_follows_scikit_learn) {
 
 BOOST_AUTO_TEST_CASE(refuses_what_cannot_be_compared) {
   BOOST_TEST(refuses([] { (void)regression_metrics(column({1, 2}), column({1})); }, {"2 x 1"}));
-  BOOST_TEST(refuses(
-      [] {
-        (void)regression_metrics(column({1, 2}), column({1, NAN}));
-      },
-      {"predicted", "2"}));
-  BOOST_TEST(refuses(
-      [] {
-        (void)confusion_matrix(column({3}), column({1}), column({1, 2}));
-      },
-      {"label 3"}));
+  BOOST_TEST(refuses([] { (void)regression_metrics(column({1, 2}), column({1, NAN})); },
+                     {"predicted", "2"}));
+  BOOST_TEST(refuses([] { (void)confusion_matrix(column({3}), column({1}), column({1, 2})); },
+                     {"label 3"}));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

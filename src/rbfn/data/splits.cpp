@@ -251,7 +251,7 @@ Index Split::train_size() const {
 
 std::vector<Index> Split::train() const {
   std::vector<Index> rows(train_end);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   std::vector<Index> kept;
   std::ranges::set_difference(rows, test, std::back_inserter(kept));
   return kept;
@@ -306,7 +306,7 @@ std::vector<Split> make_splits(const RowStructure& rows, const SplitOptions& opt
   }
   if (options.method == SplitMethod::leave_one_out) {
     Indices part(units.count());
-    std::iota(part.begin(), part.end(), 0);
+    std::ranges::iota(part, 0);
     return units.splits(part, units.count());
   }
   std::vector<Split> splits;

@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(folds_are_a_stratified_partition) {
     std::multiset<Index> tested;
     bool holds = true;
     for (const Split& split : make_splits(structure, {.folds = folds}, seed)) {
-      tested.insert(split.test.begin(), split.test.end());
+      tested.insert_range(split.test);
       const Rows train = split.train();
       holds = holds && has_share_of_each_class(structure, split, 1.0 / folds) &&
               std::abs(std::ssize(split.test) * folds - structure.rows) < folds &&

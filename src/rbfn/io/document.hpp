@@ -29,9 +29,7 @@ template <class Struct>
 inline constexpr auto kFields = nullptr;
 
 template <class Value>
-concept Optional = requires(Value value) {
-  value.has_value();
-};
+concept Optional = requires(Value value) { value.has_value(); };
 
 /// As lists of numbers and of rows, or as byte strings of little-endian doubles. A matrix is then
 /// {"rows": count, "bytes": its columns in turn}.

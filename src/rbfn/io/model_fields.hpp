@@ -16,29 +16,25 @@ inline constexpr auto kFields<ColumnEncoding> = std::tuple(
     Field("table", &ColumnEncoding::table), Field("fill", &ColumnEncoding::fill));
 
 template <>
-inline constexpr auto kFields<Encoding> = std::tuple(Field("inputs", &Encoding::inputs),
-                                                     Field("columns", &Encoding::columns));
+inline constexpr auto kFields<Encoding> =
+    std::tuple(Field("inputs", &Encoding::inputs), Field("columns", &Encoding::columns));
 
 template <>
-inline constexpr auto kFields<MonotoneMap> = std::tuple(Field("knots", &MonotoneMap::knots),
-                                                        Field("values", &MonotoneMap::values));
+inline constexpr auto kFields<MonotoneMap> =
+    std::tuple(Field("knots", &MonotoneMap::knots), Field("values", &MonotoneMap::values));
 
 template <>
-inline constexpr auto kFields<InputMap> = std::tuple(Field("features", &InputMap::features),
-                                                     Field("origin", &InputMap::origin),
-                                                     Field("scale", &InputMap::scale),
-                                                     Field("epsilon", &InputMap::epsilon),
-                                                     Field("warp", &InputMap::warp),
-                                                     Field("shear", &InputMap::shear),
-                                                     Field("curves", &InputMap::curves));
+inline constexpr auto kFields<InputMap> =
+    std::tuple(Field("features", &InputMap::features), Field("origin", &InputMap::origin),
+               Field("scale", &InputMap::scale), Field("epsilon", &InputMap::epsilon),
+               Field("warp", &InputMap::warp), Field("shear", &InputMap::shear),
+               Field("curves", &InputMap::curves));
 
 template <>
-inline constexpr auto kFields<Term> = std::tuple(Field("kernel", &Term::kernel),
-                                                 Field("map", &Term::map),
-                                                 Field("amplitude", &Term::amplitude),
-                                                 Field("centers", &Term::centers),
-                                                 Field("weights", &Term::weights),
-                                                 Field("tolerance", &Term::tolerance));
+inline constexpr auto kFields<Term> =
+    std::tuple(Field("kernel", &Term::kernel), Field("map", &Term::map),
+               Field("amplitude", &Term::amplitude), Field("centers", &Term::centers),
+               Field("weights", &Term::weights), Field("tolerance", &Term::tolerance));
 
 template <>
 inline constexpr auto kFields<PolynomialTail> = std::tuple(
@@ -56,12 +52,12 @@ inline constexpr auto kFields<DeviationParameters> = std::tuple(
     Field("feature_noise", &DeviationParameters::feature_noise));
 
 template <>
-inline constexpr auto kFields<Partition> = std::tuple(Field("normals", &Partition::normals),
-                                                      Field("offsets", &Partition::offsets));
+inline constexpr auto kFields<Partition> =
+    std::tuple(Field("normals", &Partition::normals), Field("offsets", &Partition::offsets));
 
 template <>
-inline constexpr auto kFields<CellTerms> = std::tuple(Field("centers", &CellTerms::centers),
-                                                      Field("weights", &CellTerms::weights));
+inline constexpr auto kFields<CellTerms> =
+    std::tuple(Field("centers", &CellTerms::centers), Field("weights", &CellTerms::weights));
 
 template <>
 inline constexpr auto kFields<Expansion> =
@@ -81,13 +77,13 @@ inline constexpr auto kFields<NetworkParameters> = std::tuple(
     Field("expansions", &NetworkParameters::expansions), Field("links", &NetworkParameters::links));
 
 template <>
-inline constexpr auto kFields<Scaling> = std::tuple(Field("mean", &Scaling::mean),
-                                                    Field("sd", &Scaling::sd));
+inline constexpr auto kFields<Scaling> =
+    std::tuple(Field("mean", &Scaling::mean), Field("sd", &Scaling::sd));
 
 template <>
-inline constexpr auto kFields<Layer> = std::tuple(Field("activation", &Layer::activation),
-                                                  Field("weights", &Layer::weights),
-                                                  Field("bias", &Layer::bias));
+inline constexpr auto kFields<Layer> =
+    std::tuple(Field("activation", &Layer::activation), Field("weights", &Layer::weights),
+               Field("bias", &Layer::bias));
 
 template <>
 inline constexpr auto kFields<PerceptronParameters> = std::tuple(

@@ -53,7 +53,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code ignored;
   const auto descriptors = std::filesystem::canonical("/proc/self/fd", ignored);
   const std::filesystem::path target = link_target(path_, descriptors);
-  struct stat earlier {};
+  struct stat earlier{};
   const bool exists = stat(path_.c_str(), &earlier) == 0;
   if (!exists && errno != ENOENT && path_ != "-") {
     fail();
@@ -112,7 +112,7 @@ void OutputFile::commit() {
 void OutputFile::replace_target() const {
   const HeldSignals held;
   const int unnamed = fileno(stream_.get());
-  struct stat earlier {};
+  struct stat earlier{};
   const bool exists = stat(target_.c_str(), &earlier) == 0;
   // A new file could not stand for one that has other names, or an owner whom we cannot give it.
   if (exists && (earlier.st_nlink > 1 || fchown(unnamed, earlier.st_uid, earlier.st_gid) != 0)) {
@@ -147,8 +147,8 @@ void write_file(const std::filesystem::path& path, std::string_view text) {
 }
 
 bool is_standard_output(const std::filesystem::path& path) {
-  struct stat named {};
-  struct stat standard {};
+  struct stat named{};
+  struct stat standard{};
   return path == "-" || (stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
                          named.st_dev == standard.st_dev && named.st_ino == standard.st_ino);
 }

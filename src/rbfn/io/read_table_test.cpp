@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(labels_are_the_same_in_any_case_spacing_and_unicode_form) {
       "d,3\nsüd,4\n\"a \"\"b\"\",\nc\",5\n";
   BOOST_TEST(content_of(bytes) == "k=[süd süd süd süd a \"b\",\nc] y=[1 2 3 4 5]");
   BOOST_TEST(table_of(bytes, {.exact_labels = true}).columns[0].labels.size() == 3);
-  BOOST_TEST(table_of(bytes).columns[0].note.find("--exact-labels") != std::string::npos);
+  BOOST_TEST(table_of(bytes).columns[0].note.contains("--exact-labels"));
 }
 
 BOOST_AUTO_TEST_CASE(an_ambiguous_column_names_the_option_that_settles_it) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 #include <string_view>
+#include <utility>
 
 #include "rbfn/core/names.hpp"
 
@@ -85,7 +86,7 @@ inline constexpr auto kKernelTraits = [] {
 }();
 
 constexpr const KernelTraits& traits_of(Kernel kernel) {
-  return kKernelTraits.at(static_cast<std::size_t>(kernel));
+  return kKernelTraits.at(std::to_underlying(kernel));
 }
 
 constexpr auto names_of(Kernel /*tag*/) {

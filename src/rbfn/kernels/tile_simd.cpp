@@ -133,7 +133,7 @@ constexpr auto loops_for(std::tuple<Radial...> /*functions*/) {
 const RadialLoops& loops_of(Kernel kernel) {
   static constexpr auto kLoops = loops_for(RadialFunctions());
   static_assert(kLoops.size() == names_of(Kernel{}).size());
-  return kLoops[static_cast<std::size_t>(kernel)];
+  return kLoops[std::to_underlying(kernel)];
 }
 
 void tile_kernel(Kernel kernel, bool d_phi_d_q, double* values, std::ptrdiff_t count) {

@@ -40,7 +40,7 @@ std::optional<ProjectedSvd> svd_in_cache(const MatrixView& a, const MatrixView& 
   }
 
   std::vector<Index> order(m);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, std::greater{}, [&](Index j) { return std::abs(values[j]); });
   ProjectedSvd svd{Vector(m), Matrix(m, m), Matrix(m, y.cols())};
   for (Index k = 0; k < m; ++k) {

@@ -22,7 +22,7 @@ Matrix noisy_target(const Matrix& x, std::uint32_t seed) {
 
 BOOST_AUTO_TEST_CASE(the_likelihood_gradient_equals_finite_differences) {
   LikelihoodData data{{Rows(), Rows()}, column({0.3, 0.2, 0.1, 0.5}), 3, Vector::Ones(4)};
-  for (std::uint32_t seed = 1; Rows & block : data.blocks) {
+  for (std::uint32_t seed = 1; Rows& block : data.blocks) {
     block.x = random_matrix(40, 3, ++seed);
     block.y = random_matrix(40, 4, ++seed);
     block.weights = random_matrix(40, 1, ++seed).array().exp();

@@ -193,7 +193,7 @@ void describe_targets(const Plan& plan, const Solved& solved, const ExpectedErro
     summary.iterations = std::max(summary.iterations, std::optional(solved.solution.iterations));
     summary.residual = std::max(summary.residual, solved.solution.residual);
   }
-  std::ranges::copy(plan.bad_rows, std::back_inserter(summary.bad_rows));
+  summary.bad_rows.append_range(plan.bad_rows);
 }
 
 }  // namespace
@@ -203,7 +203,7 @@ Model assemble(std::span<const Plan> plans, std::span<const Solved> solved) {
   NetworkParameters network{set.preparation().encoding};
   for (const Solved& one : solved) {
     network.expansions.emplace_back(one.expansion).first_output = output_count(network.links);
-    std::ranges::copy(one.links, std::back_inserter(network.links));
+    network.links.append_range(one.links);
   }
   const auto& [sharpness, bias, power] = solved.front().classes;
   const Classes classes{set.labels(), {}, sharpness, bias, power};

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "rbfn/core/error.hpp"
@@ -80,7 +79,7 @@ std::vector<std::optional<Model>> fit_each_lambda(const RowSource& rows,
     return models;
   }
   options.lambda.reset();
-  options.lambda_grid.assign(lambdas.begin(), lambdas.end());
+  options.lambda_grid.assign_range(lambdas);
   options.loo = false;
   const Request request = resolve(options);
   const ThreadLimit limit(options.threads);
@@ -98,7 +97,7 @@ Vector input_importance(const Model& model, const MatrixView& x, std::vector<Ind
   if (widths.empty()) {
     widths.assign(x.cols(), 1);
   }
-  if (std::accumulate(widths.begin(), widths.end(), Index{0}) != x.cols() ||
+  if (std::ranges::fold_left(widths, Index{0}, std::plus()) != x.cols() ||
       std::ranges::any_of(widths, [](Index width) { return width < 1; })) {
     throw DataError(
         fmt::format("the widths must be positive, and add up to the {} columns of x", x.cols()));

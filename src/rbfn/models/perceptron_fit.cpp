@@ -54,7 +54,7 @@ PerceptronOptions with_defaults(PerceptronOptions options, Index rows, Index inp
                                                       std::max(kMostSteps / rows, Index{5})));
   // The loss's curvature grows with the number of values that enter the layers, and momentum
   // multiplies a step by 1 / (1 - momentum).
-  const Index values = std::accumulate(options.hidden.begin(), options.hidden.end(), inputs + 8);
+  const Index values = std::ranges::fold_left(options.hidden, inputs + 8, std::plus());
   options.learning_rate =
       options.learning_rate.value_or((1 - *options.momentum) / static_cast<double>(values));
   return options;

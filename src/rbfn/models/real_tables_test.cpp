@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(being_missing_is_itself_learned_from) {
 BOOST_AUTO_TEST_CASE(learned_terms_need_no_left_out_error_and_no_tail) {
   const auto [model, summary] = fit(x, y, {.loo = false});
   BOOST_TEST(expansion_of(model).terms.size() == 2);
-  BOOST_TEST(summary.brief_report().find("expected") == std::string::npos);
+  BOOST_TEST(!summary.brief_report().contains("expected"));
   const Vector labels = (y.array() > 1.8).cast<double>();
   const Model classifier = fit(x, labels, {.task = Task::classification, .degree = -1}).model;
   BOOST_TEST((classifier.predict(query).array() == (truth.array() > 1.8).cast<double>()).count() >

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 namespace rbfn {
 
@@ -58,8 +57,8 @@ Matrix differences(std::span<const Link> links, const MatrixView& a, const Matri
 }
 
 Index output_count(std::span<const Link> links) {
-  return std::accumulate(links.begin(), links.end(), Index{0},
-                         [](Index sum, const Link& link) { return sum + link.outputs(); });
+  return std::ranges::fold_left(links, Index{0},
+                                [](Index sum, const Link& link) { return sum + link.outputs(); });
 }
 
 Matrix outputs_for(std::span<const Link> links, const MatrixView& targets) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "rbfn/core/checks.hpp"
 #include "rbfn/core/error.hpp"
@@ -128,14 +127,13 @@ void check_deviation(const Expansion& expansion, const DeviationParameters& devi
 }  // namespace
 
 Index center_count(std::span<const Term> terms) {
-  return std::accumulate(terms.begin(), terms.end(), Index{0},
-                         [](Index sum, const Term& term) { return sum + term.centers.rows(); });
+  return std::ranges::fold_left(
+      terms, Index{0}, [](Index sum, const Term& term) { return sum + term.centers.rows(); });
 }
 
 Index Expansion::own_centers() const {
-  return std::accumulate(
-      cells.begin(), cells.end(), Index{0},
-      [](Index sum, const CellTerms& cell) { return sum + cell.centers.rows(); });
+  return std::ranges::fold_left(
+      cells, Index{0}, [](Index sum, const CellTerms& cell) { return sum + cell.centers.rows(); });
 }
 
 void check_parameters(const NetworkParameters& network) {

@@ -103,7 +103,7 @@ class Batch {
     }
   }
 
-  void measure(SampleColumns TrainingRun::*part, Matrix TrainingRun::*mse, Index row) {
+  void measure(SampleColumns TrainingRun::* part, Matrix TrainingRun::* mse, Index row) {
     const typename Pack::Tag tag;
     const Index samples = (runs_.front()->*part).x.cols();
     Vector sums = Vector::Zero(y_.rows());

@@ -33,7 +33,7 @@ const Variable* find_coordinate(const Schema& schema, std::initializer_list<std:
   std::vector<const Variable*> found;
   for (const Variable& input : schema.inputs) {
     const auto is_in_name = [&](std::string_view name) {
-      return words_of(input.name).find(name) != std::string::npos;
+      return words_of(input.name).contains(name);
     };
     if (input.type == ColumnType::number && input.least >= least && input.greatest <= most &&
         input.least < input.greatest && std::ranges::any_of(names, is_in_name)) {

@@ -30,7 +30,7 @@ void calibrate_links(Plan& plan, const LeftOut& left_out, std::vector<Link>& lin
   const TrainingSet& set = *plan.set;
   const Matrix outputs = (set.held().y - left_out.residuals).rowwise() + set.offset();
   const Eigen::ArrayXd shares = set.held().each_weight() / set.held().each_weight().sum();
-  for (Index target = 0, first = 0; Link & link : links) {
+  for (Index target = 0, first = 0; Link& link : links) {
     const Eigen::ArrayXd residuals = left_out.residuals.col(first);
     if (link.kind == Link::Kind::log && residuals.allFinite()) {
       link.factor = (shares * (residuals - (shares * residuals).sum()).exp()).sum();

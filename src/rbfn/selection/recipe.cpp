@@ -119,7 +119,7 @@ Expansion with_weights(const Recipe& recipe, const Matrix& weights, const Rows& 
     take_cell_weights(recipe, weights.bottomRows(weights.rows() - tail), rows, expansion);
     return expansion;
   }
-  for (Index first = tail; Term & term : expansion.terms) {
+  for (Index first = tail; Term& term : expansion.terms) {
     if (recipe.solver == SolverKind::reduced) {
       term.weights = weights.middleRows(first, term.centers.rows());
       first += term.centers.rows();

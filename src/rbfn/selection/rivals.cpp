@@ -122,7 +122,7 @@ Proposals screened_inputs(const Contest& contest) {
     map.epsilon(coordinates)
         .setConstant(rank < own ? std::max(epsilons(order[rank]), std::exp(screened.neutral_width))
                                 : shared / 2);
-    std::ranges::copy(coordinates, std::back_inserter(screened.free.widths[std::min(rank, own)]));
+    screened.free.widths[std::min(rank, own)].append_range(coordinates);
   }
   std::erase_if(screened.decisions,
                 [](const Decision& one) { return one.what.starts_with("separate widths"); });

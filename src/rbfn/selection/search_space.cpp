@@ -44,7 +44,7 @@ Recipe plain_recipe(std::span<const InputColumn> inputs, const ColumnMoments& mo
   for (Index k = 0; k < spreads.size(); ++k) {
     const InputColumn& input = inputs[k];
     scaling.sd(input.features).setConstant(spreads(k) > 0 ? spreads(k) : 1);
-    map.features.insert(map.features.end(), input.features.begin(), input.features.end());
+    map.features.append_range(input.features);
     // A category's levels have no order, and within a region "up" only repeats "east" and "north".
     if (input.kind != ColumnEncoding::Kind::category && !input.marks_missing()) {
       tail.features.insert(tail.features.end(), input.features.begin(),
@@ -63,8 +63,8 @@ Recipe plain_recipe(std::span<const InputColumn> inputs, const ColumnMoments& mo
 
 std::vector<Index> coordinates_of(const InputColumn& input, const InputMap& map) {
   std::vector<Index> coordinates(input.features.size());
-  std::iota(coordinates.begin(), coordinates.end(),
-            std::ranges::lower_bound(map.features, input.features.front()) - map.features.begin());
+  std::ranges::iota(coordinates, std::ranges::lower_bound(map.features, input.features.front()) -
+                                     map.features.begin());
   return coordinates;
 }
 
@@ -89,7 +89,7 @@ Candidate neutral_candidate(const TrainingSet& set, const SearchSpace& space) {
       map.epsilon(own).setConstant(std::exp(start.neutral_width));
       auto& width = separate || start.free.widths.empty() ? start.free.widths.emplace_back()
                                                           : start.free.widths.back();
-      width.insert(width.end(), own.begin(), own.end());
+      width.append_range(own);
     }
   }
   start.free.lambda = !space.lambda;

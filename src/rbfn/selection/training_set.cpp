@@ -96,8 +96,7 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
         classify ? count_classes(block, class_weights)
                  : outputs.add(uncentered(block.y), block.weights);
         positions_.resize(block.x.rows());
-        std::iota(positions_.begin(), positions_.end(),
-                  std::exchange(rows_, rows_ + block.x.rows()));
+        std::ranges::iota(positions_, std::exchange(rows_, rows_ + block.x.rows()));
         const Index capacity = sample_capacity(request, block.x.cols(), block.y.cols());
         const bool has_doubled = std::bit_width<std::size_t>(rows_) >
                                  std::bit_width<std::size_t>(rows_ - block.x.rows());
@@ -131,9 +130,8 @@ TrainingSet::TrainingSet(const RowSource& source, const Request& request, Prepar
     preparation_.links.resize(offset_.size());
     preparation_.targets = indices_below(sample_.y.cols());
   }
-  check_range(features_, [&](Index k) {
-    return MatrixPart{"x", preparation_.encoding.input_of(k)};
-  });
+  check_range(features_,
+              [&](Index k) { return MatrixPart{"x", preparation_.encoding.input_of(k)}; });
   check_range(outputs, [&](Index k) {
     return MatrixPart{"y", preparation_.targets[std::min(k, sample_.y.cols() - 1)]};
   });

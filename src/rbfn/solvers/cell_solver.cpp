@@ -172,9 +172,8 @@ std::vector<std::optional<Matrix>> CellSolver::solve_each(const Vector& lambdas)
 
 std::vector<ErrorSums> CellSolver::errors_each(const Vector& lambdas) {
   std::vector<ErrorSums> each;
-  std::ranges::transform(lambdas, std::back_inserter(each), [&](double lambda) {
-    return solve(lambda, {true, true}).errors;
-  });
+  std::ranges::transform(lambdas, std::back_inserter(each),
+                         [&](double lambda) { return solve(lambda, {true, true}).errors; });
   return each;
 }
 

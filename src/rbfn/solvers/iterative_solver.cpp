@@ -118,7 +118,7 @@ class Iteration {
           return image;
         },
         inverse, [&](Matrix& residual) { coordinates_ += remove_tail(residual); },
-        (1 - kSumErrorShare) * tolerance* sizes_, most_steps};
+        (1 - kSumErrorShare) * tolerance * sizes_, most_steps};
     // An attempt that went astray is no place to start from.
     if (!(own_misfit_ < 1e-2)) {
       weights_.setZero();

@@ -104,12 +104,12 @@ char take_unit(std::string_view& text) {
 }
 
 Cell read_formatted(std::string_view text) {
-  if (std::ranges::find(kMissingMarks, text) != kMissingMarks.end()) {
+  if (std::ranges::contains(kMissingMarks, text)) {
     return {Cell::missing};
   }
   std::string_view digits = text;
   bool negative = take_sign(digits);
-  if (std::ranges::find(kInfinityMarks, digits) != kInfinityMarks.end()) {
+  if (std::ranges::contains(kInfinityMarks, digits)) {
     return {Cell::infinite};
   }
   if (std::ranges::none_of(text, is_digit) || text.starts_with(',') || text.ends_with(',')) {

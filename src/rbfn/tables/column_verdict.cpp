@@ -219,7 +219,7 @@ void refuse_totals_row(const Table& table, std::span<const ColumnTally> tallies,
         std::to_array({" total ", " totals ", " sum ", " summe ", " gesamt ", " totale ", " mean ",
                        " average ", " avg ", " mittelwert ", " moyenne ", " итого ", "合计",
                        "合計"}),
-        [&](const char* word) { return words.find(word) != std::string::npos; });
+        [&](const char* word) { return words.contains(word); });
   };
   const auto holds_total = [&](std::size_t column) {
     const ColumnTally& tally = tallies[column];

@@ -23,7 +23,8 @@ class CsvText {
   CsvText& cell(std::string_view text);
 
   template <class Integer>
-  requires std::is_integral_v<Integer> CsvText& cell(Integer number) {
+    requires std::is_integral_v<Integer>
+  CsvText& cell(Integer number) {
     return raw(std::to_string(number));
   }
 

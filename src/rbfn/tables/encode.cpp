@@ -19,7 +19,7 @@ class RowPicker {
   RowPicker(const Table& table, const Selection& selection, const Cells& cells, Index first,
             Index count)
       : table_(table), cells_(cells), exact_labels_(selection.schema.exact_labels), rows_(count) {
-    std::iota(rows_.begin(), rows_.end(), first);
+    std::ranges::iota(rows_, first);
     for (const std::size_t column : selection.needed_columns()) {
       const auto& values = cells.values[column];
       std::erase_if(rows_, [&](Index row) { return std::isnan(values[row]); });

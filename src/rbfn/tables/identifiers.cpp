@@ -9,7 +9,7 @@ namespace rbfn::internal {
 namespace {
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+  return std::ranges::contains(words, word);
 }
 
 /// The last word of "sample_id", "Sample No" or "sampleID", and what stands before it, as keys.

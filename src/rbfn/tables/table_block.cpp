@@ -59,7 +59,7 @@ class BlockParser {
       // An index into the readings would force the cell out of the registers.
       block_.cells.values[column].push_back(form == ColumnForm::first_reading    ? cell.readings[0]
                                             : form == ColumnForm::second_reading ? cell.readings[1]
-                                            : cell.kind == Cell::missing         ? kNoValue
+                                            : cell.kind == Cell::missing ? kNoValue
                                                                          : label(column, text));
     }
     if (format_.keep_text) {

@@ -267,7 +267,7 @@ class TableFile::Reader {
         values.reserve(expected_rows + expected_rows / 2);
         prefer_huge_pages(values.data(), expected_rows * sizeof(double));
       }
-      values.insert(values.end(), cells.values[column].begin(), cells.values[column].end());
+      values.append_range(cells.values[column]);
     }
     held.rows += cells.rows;
   }

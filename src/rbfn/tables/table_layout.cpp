@@ -93,8 +93,7 @@ TableSample best_sample(const Head& head, std::optional<Separator> given,
   // Backwards, so that on a tie the separator that is rarest in ordinary text wins.
   for (auto index = static_cast<int>(Separator::space); !given && index >= 0; --index) {
     const auto separator = static_cast<Separator>(index);
-    if (separator != Separator::space &&
-        head.rest().find(kSeparatorMarks[index]) == std::string_view::npos) {
+    if (separator != Separator::space && !head.rest().contains(kSeparatorMarks[index])) {
       continue;
     }
     TableSample sample(head.rest(), head.is_whole, separator, options);

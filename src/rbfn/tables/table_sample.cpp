@@ -193,9 +193,7 @@ bool TableSample::is_prose(std::size_t row) const {
     return reads_as_prose(rows[row].texts);
   }
   const std::string spaced{kSeparatorMarks[static_cast<std::size_t>(separator)], ' '};
-  const auto is_spaced = [&](std::size_t at) {
-    return rows[at].raw.find(spaced) != std::string_view::npos;
-  };
+  const auto is_spaced = [&](std::size_t at) { return rows[at].raw.contains(spaced); };
   return row + 1 < rows.size() && is_wordy(rows[row + 1]) && !reads_as_units(rows[row + 1].texts) &&
          is_spaced(row) && !is_spaced(row + 1) && !rows[row].raw.starts_with('"');
 }

@@ -89,9 +89,7 @@ std::string without_controls(std::string_view text, std::string_view kept) {
     UChar32 letter = 0;
     U8_NEXT(data, at, text.size(), letter);
     const bool is_control = letter < ' ' || (letter >= 0x7F && letter < 0xA0);
-    shown += is_control && kept.find(text[start]) == std::string_view::npos
-                 ? " "
-                 : text.substr(start, at - start);
+    shown += is_control && !kept.contains(text[start]) ? " " : text.substr(start, at - start);
   }
   return shown;
 }

@@ -25,7 +25,7 @@ TextInput::TextInput(const std::filesystem::path& path, const std::string& encod
     : name_(path == "-" ? "standard input" : path.string()),
       encoding_(encoding),
       source_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-  struct stat status {};
+  struct stat status{};
   if (source_ < 0 || fstat(source_, &status) != 0) {
     fail("read");
   }

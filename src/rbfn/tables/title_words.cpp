@@ -10,7 +10,7 @@ namespace rbfn::internal {
 namespace {
 
 bool is_one_of(std::string_view word, std::string_view words) {
-  return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
+  return fmt::format(" {} ", words).contains(fmt::format(" {} ", word));
 }
 
 bool is_unit(const std::string& cell) {

@@ -12,7 +12,7 @@ namespace {
 
 /// The rows must outlive the plan.
 Plan plan_for_lambdas(FitOptions options, const RowSource& rows, const Vector& lambdas) {
-  options.lambda_grid.assign(lambdas.begin(), lambdas.end());
+  options.lambda_grid.assign_range(lambdas);
   const Request request = resolve(options);
   Plan plan = std::move(select_shapes(survey_rows(rows, request), request).front());
   plan.solver = make_solver(plan.recipe, *plan.set, true);
@@ -33,7 +33,7 @@ Network joint_network(const Plan& plan, const std::vector<std::optional<Matrix>>
     if (const auto& own = each[i]) {
       weights.middleCols(i * set.outputs(), set.outputs()) = *own;
     }
-    std::ranges::copy(links, std::back_inserter(network.links));
+    network.links.append_range(links);
   }
   network.expansions.push_back(
       with_weights(plan.recipe, weights, set.held(), set.offset().replicate(1, std::ssize(each))));

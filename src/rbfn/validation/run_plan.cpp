@@ -118,7 +118,7 @@ RunPlan::RunPlan(const Dataset& data, const Schema& schema, Grid grid, Protocol 
                  "use fewer candidates, splits or initialisations");
 
   run_ids_.resize(splits_.size() * protocol_.inits);
-  std::iota(run_ids_.begin(), run_ids_.end(), 0);
+  std::ranges::iota(run_ids_, 0);
   std::ranges::stable_sort(
       run_ids_, {}, [&](Index run_id) { return splits_[run_id / protocol_.inits].train_size(); });
   const auto add_jobs = [&](std::optional<Index> family, Index size) {

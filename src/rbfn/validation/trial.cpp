@@ -72,7 +72,7 @@ std::optional<Network> side_by_side(const std::vector<std::optional<Model>>& mod
     for (std::size_t term = 0; term < all.terms.size(); ++term) {
       all.terms[term].weights.middleCols(first, outputs) = one.terms[term].weights;
     }
-    joint.links.insert(joint.links.end(), own.links.begin(), own.links.end());
+    joint.links.append_range(own.links);
     first += outputs;
   }
   return Network(std::move(joint));
@@ -149,14 +149,14 @@ Trial::Trial(const Dataset& data, const Schema& all, const Split& split, Run bla
   const std::vector<Index> rows = split.train();
   train = take_rows(data, rows);
   test = take_rows(data, split.test);
-  std::iota(columns.begin(), columns.end(), 0);
+  std::ranges::iota(columns, 0);
   if (!schema.inputs.empty()) {
     columns = columns_seen_in(schema, data.x, rows);
   }
   if (std::ssize(columns) < all_columns) {
     train.x = Matrix(train.x(Eigen::indexing::all, columns));
     test.x = Matrix(test.x(Eigen::indexing::all, columns));
-    for (Index first = 0; Variable & input : schema.inputs) {
+    for (Index first = 0; Variable& input : schema.inputs) {
       const Index end = first + input.width();
       const auto kept = std::ranges::lower_bound(columns, end) -
                         std::ranges::lower_bound(columns, std::exchange(first, end));

@@ -56,7 +56,7 @@ void adapt(const Task& task) {
     apply_setting(settings_of(options), name, value);
   }
   if (task.kind == "lambda_path") {
-    options.centers = Centers::at(x.topRows(*options.centers.count));
+    options.centers = Centers::at(x.topRows(options.centers.count.value()));
     options.lambda_grid = task.grids.at("path_lambdas");
   }
 

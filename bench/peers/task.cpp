@@ -58,7 +58,7 @@ std::filesystem::path Task::file(const std::string& extension) const {
 }
 
 void Task::serve(const std::function<void()>& run, const std::function<Values()>& answer) const {
-  std::cout << "ready" << std::endl;
+  std::cout << "ready\n" << std::flush;
   for (std::string line; std::getline(std::cin, line);) {
     const auto start = std::chrono::steady_clock::now();
     double seconds = 0;
@@ -67,7 +67,7 @@ void Task::serve(const std::function<void()>& run, const std::function<Values()>
       run();
       seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
-    std::cout << seconds / count << std::endl;
+    std::cout << seconds / count << '\n' << std::flush;
   }
   const Values values = answer();
   const std::array sizes{static_cast<double>(values.rows), static_cast<double>(values.columns)};
@@ -75,7 +75,7 @@ void Task::serve(const std::function<void()>& run, const std::function<Values()>
       .write(reinterpret_cast<const char*>(sizes.data()), sizeof(sizes))
       .write(reinterpret_cast<const char*>(values.data.data()),
              values.data.size() * sizeof(double));
-  std::cout << openblas_get_corename() << std::endl;
+  std::cout << openblas_get_corename() << '\n' << std::flush;
 }
 
 void Task::serve_model(const std::function<void()>& fit, const std::function<void()>& predict,

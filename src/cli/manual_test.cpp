@@ -22,7 +22,9 @@ std::vector<CodeBlock> blocks_of(const std::string& page) {
   std::vector<CodeBlock> blocks;
   bool inside = false;
   for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("```") && (inside = !inside)) {
+    const bool is_fence = line.starts_with("```");
+    inside = inside != is_fence;
+    if (is_fence && inside) {
       blocks.push_back({line.substr(3), ""});
     } else if (inside) {
       blocks.back().code += line + '\n';

@@ -92,6 +92,7 @@ nb::dict summary_of(const FitSummary& summary) {
   }
   put("choices", choices);
   std::vector<std::pair<Index, std::string>> bad_rows;
+  bad_rows.reserve(summary.bad_rows.size());
   for (const auto& [row, column] : summary.bad_rows) {
     bad_rows.emplace_back(row, column);
   }

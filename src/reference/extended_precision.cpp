@@ -39,6 +39,7 @@ void rotate_pair(QuadVector& a, QuadVector& b, Quad cosine, Quad sine) {
 
 std::vector<QuadVector> quad_columns(const MatrixView& a) {
   std::vector<QuadVector> columns;
+  columns.reserve(a.cols());
   for (Index j = 0; j < a.cols(); ++j) {
     columns.emplace_back(a.col(j).data(), a.col(j).data() + a.rows());
   }

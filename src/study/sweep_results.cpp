@@ -98,6 +98,7 @@ plot::Figure curves_figure(const Sweep& sweep) {
   std::vector<plot::Line> lines(count + 1);
   for (Index i = 0; i < sweep.lambdas.size(); ++i) {
     std::vector<double> errors;
+    errors.reserve(sweep.records.size());
     for (const SeedRecord& record : sweep.records) {
       errors.push_back(record.mse(i));
     }

@@ -28,6 +28,7 @@ PATH="$RBFN_TEST_PROGRAMS:$PATH"
 cd "$RBFN_TEST_FOLDER" || exit 99
 {})",
       line);
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests type command lines, as a user does.
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
           read_bytes(scratch.path() / "out"), read_bytes(scratch.path() / "err")};

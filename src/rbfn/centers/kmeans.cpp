@@ -216,9 +216,10 @@ Clustering kmeans(const MatrixView& points, const KMeansOptions& options, Random
     }
   }
   report("k-means", 1);
-  best->centers *= unit;
-  best->inertia *= unit * unit;
-  return std::move(*best);
+  Clustering result = std::move(best).value();
+  result.centers *= unit;
+  result.inertia *= unit * unit;
+  return result;
 }
 
 }  // namespace rbfn

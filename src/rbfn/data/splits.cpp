@@ -178,6 +178,7 @@ std::vector<Split> holdout_splits(const Units& units, const SplitOptions& option
   units.require_classes_of(2, "a hold-out", "merge or drop that class");
   require_memory(options.splits, size, 1, "use fewer splits");
   std::vector<Split> splits;
+  splits.reserve(options.splits);
   for (std::uint32_t index = 0; index < options.splits; ++index) {
     splits.push_back(draw_holdout(units, size, RandomStream(derive_seed(seed, {index}))));
   }

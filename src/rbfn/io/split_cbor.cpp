@@ -9,7 +9,7 @@ namespace rbfn::internal {
 SplitCbor split_cbor(std::string_view bytes) {
   enum Major { kBytes = 2, kText = 3 };
   SplitCbor split;
-  const char* copied_to = bytes.data();
+  const char* copied_to = bytes.begin();
   while (!bytes.empty()) {
     // An item starts with its type, and a number in the low bits or in the next 1 to 8 bytes.
     const auto first = static_cast<unsigned char>(bytes[0]);
@@ -29,12 +29,12 @@ SplitCbor split_cbor(std::string_view bytes) {
     const std::string_view content = bytes.substr(0, is_string ? number : 0);
     bytes.remove_prefix(content.size());
     if (major == kBytes) {
-      split.frame.append(copied_to, head.data()).push_back(static_cast<char>(kBytes << 5U));
+      split.frame.append(copied_to, head.begin()).push_back(static_cast<char>(kBytes << 5U));
       split.byte_strings.push_back(content);
-      copied_to = bytes.data();
+      copied_to = bytes.begin();
     }
   }
-  split.frame.append(copied_to, bytes.data());
+  split.frame.append(copied_to, bytes.begin());
   return split;
 }
 

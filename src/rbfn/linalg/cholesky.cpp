@@ -208,7 +208,7 @@ Matrix cholesky_inverse(const MatrixView& lower) {
 
 Vector condition_probe(Index size) {
   // Seeding a RandomStream would take as long as a small solve.
-  std::minstd_rand engine(20'231'117);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must repeat.
+  std::minstd_rand engine(20'231'117);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   Vector probe(size);
   for (double& value : probe) {
     value = static_cast<double>(engine()) / std::minstd_rand::modulus - 0.5;

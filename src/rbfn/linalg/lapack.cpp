@@ -28,13 +28,13 @@ Function* optional_function(const char* name) {
 
 /// A serial build takes no locks. The others have buffers for MAX_THREADS callers.
 int most_callers() {
-  constexpr std::string_view kKey = "MAX_THREADS=";
-  const char* const found = std::strstr(openblas_get_config(), kKey.data());
+  constexpr const char* kKey = "MAX_THREADS=";
+  const char* const found = std::strstr(openblas_get_config(), kKey);
   if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL || found == nullptr) {
     return 1;
   }
   // Its own threads, fewer than MAX_THREADS, hold some of at least 50 buffers.
-  const int most = std::atoi(found + kKey.size());
+  const int most = std::atoi(found + std::strlen(kKey));
   return std::max(most, 50 - most);
 }
 

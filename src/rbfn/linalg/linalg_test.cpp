@@ -60,8 +60,8 @@ BOOST_AUTO_TEST_CASE(a_refined_solve_has_double_accuracy_or_gives_up) {
   const Matrix x = random_matrix(400, 2, 2);
   const auto solved = refined_solve(a, product(a, x));
   BOOST_REQUIRE(solved);
-  BOOST_TEST(near(solved->x, x, 1e-11));
-  BOOST_TEST(near(solved->least_eigenvalue, 0.1, 0.1));
+  BOOST_TEST(near(solved.value().x, x, 1e-11));
+  BOOST_TEST(near(solved.value().least_eigenvalue, 0.1, 0.1));
   BOOST_TEST(!refined_solve(definite_matrix(400, 1e-9), x));
 }
 

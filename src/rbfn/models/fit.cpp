@@ -58,7 +58,7 @@ FitResult classify(const MatrixView& x, std::span<const std::string> labels, Fit
   options.task = Task::classification;
   FitResult result = fit(x, codes, options);
   // A class whose rows all have the weight 0 is not in the model.
-  Classes classes = *result.model.classes();
+  Classes classes = result.model.classes().value();
   for (const double code : classes.labels) {
     classes.names.push_back(names[static_cast<std::size_t>(code)]);
   }

@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(fewer_centres_solve_the_normal_equations) {
           near(model.predict(x), product(a, product(inverse, weights.asDiagonal() * y)), 1e-10));
       BOOST_TEST(
           near(summary.degrees_of_freedom.value(), (spreads * weights.array()).sum(), 1e-10));
-      const double variance = expansion_of(model).deviation->variance(0);
+      const double variance = expansion_of(model).deviation.value().variance(0);
       BOOST_TEST(near(model.deviation(x).col(0),
                       (variance * (1 + spreads / weights.cwiseInverse().mean())).sqrt().matrix(),
                       1e-10));
@@ -125,7 +125,8 @@ BOOST_AUTO_TEST_CASE(deviations_are_those_of_the_gaussian_process) {
   const Vector spreads =
       1 + 0.3 * weights.cwiseInverse().mean() - k.cwiseProduct(solved).colwise().sum().array();
   BOOST_TEST(near(model.deviation(query),
-                  (expansion_of(model).deviation->variance(0) * spreads).cwiseSqrt(), 1e-10));
+                  (expansion_of(model).deviation.value().variance(0) * spreads).cwiseSqrt(),
+                  1e-10));
 }
 
 BOOST_AUTO_TEST_CASE(interpolation_passes_through_the_data) {

@@ -44,7 +44,8 @@ Index Encoding::features() const {
 
 Index Encoding::input_of(Index feature) const {
   for (const ColumnEncoding& column : columns) {
-    if ((feature -= column.features()) < 0) {
+    feature -= column.features();
+    if (feature < 0) {
       return column.column;
     }
   }

@@ -161,7 +161,7 @@ void check_parameters(const NetworkParameters& network) {
       check_cells(expansion, features);
     }
     if (expansion.deviation) {
-      check_deviation(expansion, *expansion.deviation, features);
+      check_deviation(expansion, expansion.deviation.value(), features);
     }
   }
 }

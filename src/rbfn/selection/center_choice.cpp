@@ -37,7 +37,7 @@ Matrix place_at_random(const TrainingSet& set, Index count, std::uint32_t seed) 
 Matrix place_given_count(Plan& plan, const Request& request) {
   const Rows& all = plan.set->distinct().rows;
   const InputMap& map = plan.recipe.main().map;
-  KMeansOptions settings{.clusters = *request.center_count, .restarts = request.restarts};
+  KMeansOptions settings{.clusters = request.center_count.value(), .restarts = request.restarts};
   const Index enough = std::max(kLeastRowsPerCenter * settings.clusters, kLeastKMeansRows);
   if (all.size() <= enough) {
     return place_by_kmeans(all, map, settings, request.seed, plan.status);

@@ -51,6 +51,7 @@ CellSolver::CellSolver(Problem problem) : problem_(std::move(problem)) {
 
 std::vector<KernelOnPoints> CellSolver::kernels_in(const std::vector<Index>& cell) const {
   std::vector<KernelOnPoints> own;
+  own.reserve(problem_.rows.size());
   for (const auto& [kernel, points, amplitude] : problem_.rows) {
     own.push_back({kernel, points(cell, Eigen::indexing::all), amplitude});
   }

@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(a_rough_factor_gives_the_weights_of_the_whole_matrix_for_ea
   const KernelSystem kept = system();
   const auto path = LowRankSystem::of(kept, lambdas, kRoughLowRankForPath);
   BOOST_TEST_REQUIRE(path.has_value());
-  const Matrix each = path->solve(y).weights;
+  const Matrix each = path.value().solve(y).weights;
   DenseSolver whole = whole_solver();
   for (Index i = 0; i < lambdas.size(); ++i) {
     BOOST_TEST_INFO_SCOPE("lambda " << lambdas(i));
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(targets_that_the_tail_explains_get_no_kernel_weights) {
   const KernelSystem kept = system();
   const auto low_rank = LowRankSystem::of(kept, Vector::Constant(1, lambda), kRoughLowRank);
   BOOST_TEST_REQUIRE(low_rank.has_value());
-  const Vector found = low_rank->solve(y).weights.col(0);
+  const Vector found = low_rank.value().solve(y).weights.col(0);
   BOOST_TEST(near(found.head(2), Eigen::Vector2d(3, -2), 1e-10));
   BOOST_TEST(found.tail(kLowRankRows).norm() < 1e-8);
 }

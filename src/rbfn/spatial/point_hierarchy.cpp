@@ -144,7 +144,7 @@ struct AdmittedNearest : nanoflann::KNNResultSet<double, std::uint32_t> {
   const Eigen::Matrix3Xd& points;
   const PointHierarchy::Exclusion& exclusion;
 
-  // NOLINTNEXTLINE(readability-identifier-naming): nanoflann's name.
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): nanoflann binds it statically.
   bool addPoint(double square, std::uint32_t place) {
     const bool is_excluded =
         place >= exclusion.end ||

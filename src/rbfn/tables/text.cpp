@@ -73,7 +73,7 @@ std::size_t valid_text_length(std::string_view bytes) {
     }
     const std::size_t start = at;
     UChar32 letter = 0;
-    U8_NEXT(data, at, size, letter);
+    U8_NEXT(data, at, size, letter);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
     if (letter < 0) {
       return start;
     }
@@ -87,7 +87,7 @@ std::string without_controls(std::string_view text, std::string_view kept) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     UChar32 letter = 0;
-    U8_NEXT(data, at, text.size(), letter);
+    U8_NEXT(data, at, text.size(), letter);  // NOLINT(bugprone-inc-dec-in-conditions): as above.
     const bool is_control = letter < ' ' || (letter >= 0x7F && letter < 0xA0);
     shown += is_control && !kept.contains(text[start]) ? " " : text.substr(start, at - start);
   }

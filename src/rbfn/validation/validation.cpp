@@ -107,6 +107,7 @@ Estimate compare(const Validation& first, const Validation& second, Metric metri
 
 std::optional<Choice> choose(std::span<const Validation> candidates, Metric metric) {
   std::vector<Contender> field;
+  field.reserve(candidates.size());
   for (Index candidate = 0; candidate < std::ssize(candidates); ++candidate) {
     field.push_back(contender(candidate, candidates[candidate], metric));
   }

@@ -81,9 +81,9 @@ def test_several_targets_have_deviations_intervals_and_gradients():
     values, deviations = model.predict(X, return_std=True)
     assert deviations[:, 1] == pytest.approx(3 * deviations[:, 0])
     assert model.predict_interval(X)[1] == pytest.approx(values + 1.959964 * deviations)
-    step = np.array([0, 1e-5, 0])
+    step = np.array([0, 1e-3, 0])  # A shorter step magnifies the rounding of the predictions.
     assert model.gradient(X)[:, :, 1] == pytest.approx(
-        (model.predict(X + step) - model.predict(X - step)) / 2e-5, abs=1e-5)
+        (model.predict(X + step) - model.predict(X - step)) / 2e-3, abs=1e-5)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

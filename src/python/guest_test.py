@@ -28,6 +28,7 @@ import os, signal, threading
 import numpy as np, rbfn
 x = np.random.default_rng(1).random((200_000, 4))
 model = rbfn.RBFRegressor(model="mlp", epochs=1_000_000)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     model.fit(x, x[:, 0])
